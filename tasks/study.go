@@ -1,0 +1,120 @@
+// Package tasks reads studies: what learners are shown, what people did, and
+// which models are to be compared. It knows no model.
+package tasks
+
+// A Study is a validated study file with its data.
+type Study struct {
+	File          string // the path, or the name of a built-in study
+	Title, Source string
+	Seed          uint64
+	Learners      int // simulated learners per condition behind every reported number
+	Loss          Loss
+
+	Categories []string
+	// FeaturesHeading heads the column of stimulus features in printed tables.
+	FeaturesHeading string
+
+	// Tasks has one task per condition or, for trial-level data, one per
+	// participant and condition, in order of first appearance.
+	Tasks []*Task
+	// TrialLevel tells that the tasks replay people's own trials.
+	TrialLevel bool
+	// Pooled tells that one set of parameters serves all participants of trial-level data.
+	Pooled bool
+
+	// Cells and Rows are what is predicted, whether or not it was observed.
+	Cells []Cell
+	Rows  []Row
+	// LabelColumns names the entries of each cell's Labels.
+	LabelColumns []string
+	Checks       []Check
+
+	Models   []ModelSection
+	Warnings []string
+	Sources  []Source // the data files that were read
+}
+
+// A Loss is what a fit minimises.
+type Loss string
+
+// The losses.
+const (
+	NoData Loss = ""    // the study can only be run
+	SSE    Loss = "sse" // sum of squared errors of the rows
+	NLL    Loss = "nll" // sum of −ln P(response) over responses
+)
+
+// A Source identifies a data file by its content.
+type Source struct {
+	Path   string // as the study names it, with forward slashes
+	SHA256 string
+}
+
+// A Cell is a set of trials whose responses are counted together. An empty or
+// zero field does not restrict the set.
+type Cell struct {
+	Participant                string // set when people's counts are fitted one by one
+	Condition, Phase, Stimulus string
+	FirstBlock, LastBlock      int
+	Labels                     []string // see Study.LabelColumns
+
+	N      float64 // responses observed; 0 if unknown
+	People int     // for trial-level data, those who gave the N responses
+}
+
+// Selects reports whether the cell of a group study holds the trials of one
+// block that show an item.
+func (c *Cell) Selects(t *Task, b *Block, item Item) bool {
+	return c.SelectsBlock(t, b) && (c.Stimulus == "" || c.Stimulus == t.Stimuli[item.Stimulus].Name)
+}
+
+// SelectsBlock reports whether the cell's condition, phase and blocks cover a block.
+func (c *Cell) SelectsBlock(t *Task, b *Block) bool {
+	return (c.Condition == "" || c.Condition == t.Condition) &&
+		(c.Phase == "" || c.Phase == b.Phase) &&
+		(c.FirstBlock == 0 || c.FirstBlock <= b.Number && b.Number <= c.LastBlock)
+}
+
+// A Row is the proportion of one response in a cell. The rows of a cell are
+// either all categories, or all Correct and Error; the latter count only
+// trials that have a category.
+type Row struct {
+	Cell     int // index into Study.Cells
+	Response Response
+	Observed float64 // NaN if not observed
+}
+
+// A Response is an index into Study.Categories, or Correct or Error.
+type Response int
+
+// The responses that depend on the trial's true category.
+const (
+	Correct Response = -1
+	Error   Response = -2
+)
+
+// ResponseName returns a response as study files write it.
+func (s *Study) ResponseName(r Response) string {
+	switch r {
+	case Correct:
+		return "correct"
+	case Error:
+		return "error"
+	}
+	return s.Categories[r]
+}
+
+// A ModelSection is one [models.NAME] table, as written. Package model gives it meaning.
+type ModelSection struct {
+	Name     string
+	Where    string    // such as "study.toml:12: models.alcove"
+	Settings []Setting // in the file's order
+}
+
+// A Setting is one key of a model's table.
+type Setting struct {
+	Key string
+	// Value is a bool, float64, string, []any or map[string]any of the same.
+	Value any
+	Where string // such as "study.toml:13: models.alcove.c", or "--set c=2"
+}
