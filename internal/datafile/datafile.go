@@ -1,0 +1,163 @@
+// Package datafile reads tables as labs save them: delimited text, JSON and xlsx.
+//
+// The caller names the columns that it is after. They show which line is the
+// header, which character separates cells and which sheet holds the data.
+//
+//	r, err := datafile.Open(path, datafile.Options{Need: []string{"x"}})
+//	...
+//	x := r.Find("x")
+//	for r.Next() {
+//		value, err := r.Number(x)
+//		...
+//	}
+//	return r.Err()
+package datafile
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// The limits on one file.
+const (
+	MaxBytes    = 512 << 20 // also for an xlsx file once unpacked
+	MaxColumns  = 16384
+	headerDepth = 200 // rows that are searched for the header
+)
+
+// Options say how to read a file. The first three are the study file's keys of the same names.
+type Options struct {
+	Encoding string   // of text that is not Unicode, such as "windows-1252"
+	Sheet    string   // of an xlsx file
+	Columns  []string // names for a file without a header
+
+	Need []string // columns whose absence is an error
+	Want []string // columns that may be absent; like Need, they mark the header
+}
+
+// ErrEmpty is wrapped by the error for a file that holds nothing.
+var ErrEmpty = errors.New("the file is empty")
+
+// Open reads the file at a path, and is otherwise like New.
+func Open(path string, opts Options) (*Reader, error) {
+	f, err := os.Open(path) //nolint:gosec // reading the user's file is the job
+	return load(path, f, err, opts)
+}
+
+// OpenFS reads a file of fsys, and is otherwise like New.
+func OpenFS(fsys fs.FS, name string, opts Options) (*Reader, error) {
+	f, err := fsys.Open(name)
+	return load(name, f, err, opts)
+}
+
+func load(name string, f fs.File, err error, opts Options) (*Reader, error) {
+	var data []byte
+	if err == nil {
+		data, err = readAll(f)
+		err = errors.Join(err, f.Close())
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return New(name, data, opts)
+}
+
+func readAll(f fs.File) ([]byte, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxBytes {
+		return nil, errTooLarge
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = buffer.ReadFrom(io.LimitReader(f, MaxBytes+1))
+	return buffer.Bytes(), err
+}
+
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MB; split it, or leave out columns", MaxBytes>>20)
+
+// New finds the table in a file's content and returns a reader that stands
+// before its first row. The content decides the format; name is for messages.
+// A Reader holds nothing that needs closing.
+func New(name string, data []byte, opts Options) (*Reader, error) {
+	r := &Reader{Name: name, data: data}
+	if err := r.start(opts); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, column := range opts.Need {
+		if _, err := r.Column(column); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *Reader) start(opts Options) error {
+	names := newNameSet(opts.Need, opts.Want)
+	grids, err := gridsOf(r.data, opts, names)
+	if err != nil {
+		return err
+	}
+	if r.layout, err = findLayout(grids, names, opts.Columns); err != nil {
+		return err
+	}
+	if len(r.header) > MaxColumns {
+		return errTooWide
+	}
+	r.rewind()
+	return nil
+}
+
+var errTooWide = fmt.Errorf("the table has more than the limit of %d columns", MaxColumns)
+
+// A grid is one way to see a file as rows of cells: a sheet, or text split at one separator.
+type grid struct {
+	open      func() rowSource
+	separator rune   // for delimited text
+	sheet     string // for xlsx
+	keyed     bool   // for JSON, whose first row is known to be the header
+}
+
+// A rowSource returns the next row and its place in the file, or io.EOF. It may reuse the slice.
+type rowSource func() (cells []string, place int, err error)
+
+func gridsOf(data []byte, opts Options, names nameSet) ([]grid, error) {
+	switch {
+	case len(data) > MaxBytes:
+		return nil, errTooLarge
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return sheetGrids(data, opts.Sheet)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is an old or password-protected Office file; save it as xlsx or CSV, without a password")
+	case opts.Sheet != "":
+		return nil, fmt.Errorf("sheet = %q is given, but this is not an xlsx file; remove the key", opts.Sheet)
+	}
+	text, err := decode(data, opts.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if !startsJSON.Match(text) {
+		return textGrids(text), nil
+	}
+	if len(opts.Columns) > 0 {
+		return nil, errors.New("columns is given, but a JSON file names its own; remove the key")
+	}
+	g, err := jsonGrid(text, names)
+	return []grid{g}, err
+}
+
+// SHA256 returns the checksum of the file's bytes, in hexadecimal.
+func (r *Reader) SHA256() string {
+	sum := sha256.Sum256(r.data)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,211 @@
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// A Reader steps through the rows of a table. It passes over empty rows and repeats of the header.
+type Reader struct {
+	Name string // of the file, for messages
+
+	layout
+	data  []byte
+	next  rowSource
+	cells []string
+	place int
+	err   error
+
+	twins  [][2]int // pairs of columns in use that have the same name
+	marks  []marks  // see decimalComma
+	ragged int
+}
+
+// Header returns the columns' names as the file spells them. A column of row
+// names has an empty one. Without a header or Options.Columns, they are V1, V2, ...
+func (r *Reader) Header() []string { return r.header }
+
+// Find returns the index of a column, or -1. Case and surrounding spaces count
+// only to tell columns apart. Where several have the name, they must agree on every row.
+func (r *Reader) Find(name string) int {
+	for _, key := range []func(string) string{trim, Fold} {
+		found, wanted := -1, key(name)
+		for i, heading := range r.header {
+			switch {
+			case key(heading) != wanted:
+			case found < 0:
+				found = i
+			case !slices.Contains(r.twins, [2]int{found, i}):
+				r.twins = append(r.twins, [2]int{found, i})
+			}
+		}
+		if found >= 0 {
+			return found
+		}
+	}
+	return -1
+}
+
+// Column is like Find, with an error that lists the columns that there are.
+func (r *Reader) Column(name string) (int, error) {
+	if i := r.Find(name); i >= 0 {
+		return i, nil
+	}
+	var found []string
+	for _, heading := range r.header {
+		if heading != "" {
+			found = append(found, abridge(heading))
+		}
+	}
+	hint := ""
+	if closest, ok := suggest.Closest(name, found); ok {
+		hint = fmt.Sprintf(" (did you mean %s?)", closest)
+	} else if slices.Contains(found, "V1") {
+		hint = "; if the file has no header, name its columns with the key columns"
+	}
+	return -1, fmt.Errorf("%s: there is no column %q%s; the columns are %s", r.Name, name, hint, suggest.List(found))
+}
+
+func (r *Reader) rewind() {
+	r.next, r.err, r.ragged = r.open(), nil, 0
+	for range r.above {
+		r.nextWithContent()
+	}
+}
+
+func (r *Reader) nextWithContent() bool {
+	for r.err == nil {
+		if r.cells, r.place, r.err = r.next(); r.err == nil && !blank(r.cells) {
+			return true
+		}
+	}
+	return false
+}
+
+// Next moves to the next row. It returns false at the end, or after an error, which Err returns.
+func (r *Reader) Next() bool {
+	for r.nextWithContent() {
+		if r.isRemark() || r.isHeader() {
+			continue
+		}
+		if r.rowNames {
+			r.cells = r.cells[1:]
+		}
+		r.err = r.checkRow()
+		return r.err == nil
+	}
+	return false
+}
+
+// isRemark recognises a comment, and the line with which Gorilla ends a file.
+func (r *Reader) isRemark() bool {
+	first := r.cells[0]
+	if r.keyed || first != "END OF FILE" && !strings.HasPrefix(first, "#") {
+		return false
+	}
+	return first == "#" && r.separator == ' ' || len(r.header) > 1 && blank(r.cells[1:]) && !Missing(first)
+}
+
+func (r *Reader) isHeader() bool {
+	for i, heading := range r.header {
+		if i >= len(r.cells) || trim(r.cells[i]) != heading {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Reader) checkRow() error {
+	n, width := len(r.cells), len(r.header)
+	switch {
+	case r.separator == 0: // a cell cannot slip into another column
+	case n > width && !blank(r.cells[width:]):
+		return fmt.Errorf("the row has %d cells, but there are %d columns; put quotes around any cell that holds %q", n, width, r.separator)
+	case n < width && r.separator == ' ':
+		return fmt.Errorf("the row has %d cells, but there are %d columns; write NA for a missing value", n, width)
+	case n < width && !blank(r.header[n:]):
+		r.ragged++
+	}
+	for _, pair := range r.twins {
+		if a, b := r.Text(pair[0]), r.Text(pair[1]); a != b {
+			return fmt.Errorf("columns %d and %d are both named %q, and hold %q and %q; rename one",
+				pair[0]+1, pair[1]+1, r.header[pair[0]], abridge(a), abridge(b))
+		}
+	}
+	return nil
+}
+
+// Err returns the error that stopped Next, if any.
+func (r *Reader) Err() error {
+	if r.err == nil || errors.Is(r.err, io.EOF) {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", r.Where(), r.err)
+}
+
+// ShortRows returns how many lines so far had fewer cells than the header. Their last cells read as empty.
+func (r *Reader) ShortRows() int { return r.ragged }
+
+// Where names the current row, as in "data.csv:12".
+func (r *Reader) Where() string {
+	switch {
+	case r.sheet != "":
+		return fmt.Sprintf("%s: sheet %q, row %d", r.Name, r.sheet, r.place)
+	case r.keyed:
+		return fmt.Sprintf("%s: record %d", r.Name, r.place)
+	}
+	return fmt.Sprintf("%s:%d", r.Name, r.place)
+}
+
+// Errorf returns an error about a cell of the current row. The message should give the value and the fix.
+func (r *Reader) Errorf(column int, format string, args ...any) error {
+	return fmt.Errorf("%s: column %q: %w", r.Where(), r.header[column], fmt.Errorf(format, args...))
+}
+
+// Text returns a cell of the current row without surrounding spaces. Column -1 is empty.
+func (r *Reader) Text(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return trim(r.cells[column])
+}
+
+// NumericColumns returns the named columns in which most values are numbers, for a caller that
+// uses all of them. Stray text in such a column is then an error from Number, not a lost column.
+// It reads the file once more, and leaves the current row as it is.
+func (r *Reader) NumericColumns() ([]int, error) {
+	lead := make([]int, len(r.header)) // numbers less texts
+	numeric := make([]bool, len(r.header))
+	scan := r.rescan()
+	for scan.Next() {
+		for i := range lead {
+			switch text := scan.Text(i); {
+			case Missing(text):
+			case isNumber(text):
+				lead[i]++
+				numeric[i] = true
+			default:
+				lead[i]--
+			}
+		}
+	}
+	var columns []int
+	for i, name := range r.header {
+		if numeric[i] && lead[i] >= 0 && name != "" && name != "Unnamed: 0" { // pandas's name for row names
+			columns = append(columns, i)
+		}
+	}
+	return columns, scan.Err()
+}
+
+// rescan returns a second reader, at the start of the table.
+func (r *Reader) rescan() *Reader {
+	scan := &Reader{Name: r.Name, layout: r.layout}
+	scan.rewind()
+	return scan
+}

@@ -1,0 +1,108 @@
+package datafile
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"regexp"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var newline = []byte("\n")
+
+// decode returns a file as UTF-8, with a line feed at every line end. A byte-order mark overrules the encoding.
+func decode(data []byte, encoding string) ([]byte, error) {
+	var decoder transform.Transformer = transform.Nop
+	if encoding != "" {
+		known, err := htmlindex.Get(encoding)
+		if err != nil {
+			return nil, fmt.Errorf(`unknown encoding %q; use a name such as "windows-1252", "macintosh", "shift_jis" or "utf-16le"`, encoding)
+		}
+		if known != unicode.UTF8 { // whose decoder would hide bad bytes
+			decoder = known.NewDecoder()
+		}
+	}
+	text := data
+	if encoding != "" || len(data) > 0 && data[0] >= utf8.RuneSelf { // plain UTF-8 needs no copy
+		var err error
+		if text, _, err = transform.Bytes(unicode.BOMOverride(decoder), data); err != nil {
+			return nil, err
+		}
+	}
+	if bytes.Count(text, []byte("\r")) != bytes.Count(text, []byte("\r\n")) {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), newline), []byte("\r"), newline)
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, fmt.Errorf(`this is not a text, JSON or xlsx file; export it as CSV or, if it is UTF-16 text, set encoding = "utf-16le"`)
+	}
+	if !utf8.Valid(text) {
+		line := 0
+		for content := range bytes.Lines(text) {
+			if line++; !utf8.Valid(content) {
+				break
+			}
+		}
+		return nil, fmt.Errorf(`line %d is not Unicode text; save the file as UTF-8, or name its encoding, as in encoding = "windows-1252"`, line)
+	}
+	return text, nil
+}
+
+// separatorLine is how a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`(?i)^"?sep=([^"\r\n])"?\r?\n`)
+
+// textGrids returns text split at each separator, those least likely to occur within a cell first.
+func textGrids(text []byte) []grid {
+	separators, skipped := []rune("\t;|, "), 0
+	if m := separatorLine.FindSubmatch(text); m != nil {
+		separators, skipped, text = bytes.Runes(m[1]), 1, text[len(m[0]):]
+	}
+	var grids []grid
+	for _, separator := range separators {
+		// One that does not occur gives a single column, for which the comma serves.
+		if separator == ',' || skipped > 0 || bytes.ContainsRune(text, separator) {
+			grids = append(grids, grid{separator: separator, open: func() rowSource { return splitText(text, separator, skipped) }})
+		}
+	}
+	return grids
+}
+
+func splitText(text []byte, separator rune, linesBefore int) rowSource {
+	if separator == ' ' && bytes.IndexByte(text, '\t') >= 0 {
+		text = bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
+	}
+	records := newCSV(text, separator)
+	records.LazyQuotes = true // E-Prime and others leave quotes within cells bare
+	return func() ([]string, int, error) {
+		from := records.InputOffset()
+		cells, err := records.Read()
+		if err != nil {
+			return nil, 0, err
+		}
+		line, _ := records.FieldPos(0)
+		line += linesBefore
+		// A stray quote would swallow the rows below it, so a row of several lines must be well formed.
+		raw := bytes.TrimSpace(text[from:records.InputOffset()])
+		if bytes.IndexByte(raw, '\n') >= 0 {
+			if _, err := newCSV(raw, separator).Read(); err != nil {
+				return nil, line, fmt.Errorf(`a quote (") opens a cell and is not closed; close or remove it`)
+			}
+		}
+		if last := len(cells) - 1; separator == ' ' && cells[last] == "" && !bytes.HasSuffix(raw, []byte(`""`)) {
+			cells = cells[:last] // spaces at the end of the line
+		}
+		return cells, line, nil
+	}
+}
+
+func newCSV(text []byte, separator rune) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma = separator
+	r.FieldsPerRecord = -1
+	r.ReuseRecord = true
+	r.TrimLeadingSpace = separator != '\t'
+	return r
+}
