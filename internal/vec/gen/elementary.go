@@ -1,0 +1,109 @@
+package main
+
+import (
+	"math"
+	"math/big"
+)
+
+// Exp returns eᵃ to within 2 ulp. Results under 2e-308 become 0, and those over 1.2e308 become +Inf.
+func (a *Value) Exp() *Value { return a.AtMost(a.k.Const(710)).ExpOfNegative() }
+
+// ExpOfNegative is Exp for arguments known not to overflow.
+func (a *Value) ExpOfNegative() *Value { return a.AtLeast(a.k.Const(-709)).expInRange() }
+
+// expInRange needs −709 ≤ a ≤ 710. With a = n·ln 2 + r, eᵃ = 2ⁿ·eʳ.
+func (a *Value) expInRange() *Value {
+	k := a.k
+	// Adding 1.5·2⁵² rounds to an integer, and leaves n + 1023, the exponent field of 2ⁿ, in the low bits.
+	rounder := k.Const(0x1.8p52 + 1023)
+	rounded := a.MulAdd(k.Const(math.Log2E), rounder)
+	n := rounded.Sub(rounder)
+	r := n.MulAdd(k.Const(-ln2High), a)
+	r = n.MulAdd(k.Const(-ln2Low), r)
+	scale := rounded.ShiftLeft(52)
+	return r.polynomial(append([]float64{1, 1}, expTail()...)).Mul(scale)
+}
+
+// ln 2 in two parts, so that n·ln2High is exact.
+const (
+	ln2High = 0x1.62e42feep-1
+	ln2Low  = math.Ln2 - ln2High
+)
+
+// polynomial evaluates Σ coefficients[i]·aⁱ by Horner's rule.
+func (a *Value) polynomial(coefficients []float64) *Value {
+	sum := a.k.Const(coefficients[len(coefficients)-1])
+	for i := len(coefficients) - 2; i >= 0; i-- {
+		sum = sum.MulAdd(a, a.k.Const(coefficients[i]))
+	}
+	return sum
+}
+
+// expTail approximates (eʳ − 1 − r)/r² for |r| ≤ ½·ln 2. It starts from the
+// Taylor series, and cancels each high term with a Chebyshev polynomial, which
+// saves two terms at the same accuracy.
+func expTail() []float64 {
+	const start, degree = 16, 9
+	quarterWidthSquared := big.NewRat(3466*3466, 4*10000*10000)
+
+	series := make([]*big.Rat, start+1)
+	for i := range series {
+		series[i] = new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).MulRange(1, int64(i+2)))
+	}
+	for n := start; n > degree; n-- {
+		// In the monic Chebyshev polynomial of degree n, each term follows from the one above it.
+		term := new(big.Rat).Set(series[n])
+		for m := 0; n-2*m >= 2; m++ {
+			term.Mul(term, big.NewRat(-int64((n-2*m)*(n-2*m-1)), int64((m+1)*(n-m-1))))
+			term.Mul(term, quarterWidthSquared)
+			series[n-2*m-2].Sub(series[n-2*m-2], term)
+		}
+	}
+	coefficients := make([]float64, degree+1)
+	for i := range coefficients {
+		coefficients[i], _ = series[i].Float64()
+	}
+	return coefficients
+}
+
+// Log returns ln a to within 2 ulp: −Inf for 0, and NaN below it.
+func (a *Value) Log() *Value {
+	k := a.k
+	zero, smallest := k.Const(0), k.Const(0x1p-1022)
+	normal := a.IfLess(smallest, a.Mul(k.Const(0x1p54)), a)
+	result := normal.logScaled(a.IfLess(smallest, k.Const(54), zero))
+	result = a.IfLess(k.Const(math.Inf(1)), result, a) // +Inf and NaN are their own logarithms
+	return zero.IfLess(a, result, a.IfEqual(zero, k.Const(math.Inf(-1)), k.Const(math.NaN())))
+}
+
+// LogOfSum is Log for sums of exponentials that are at least 1, or NaN.
+func (a *Value) LogOfSum() *Value { return a.IfEqual(a, a.logScaled(a.k.Const(0)), a) }
+
+// logScaled returns ln(a / 2^shift) for a positive normal a. With
+// a = 2ⁿ·(1 + f) and s = f/(2 + f), ln(1 + f) = 2·atanh s = f − s·(f − ⅔s² − ⅖s⁴ − …).
+func (a *Value) logScaled(shift *Value) *Value {
+	k := a.k
+	// The offset makes the exponent field step at √2, so that √½ ≤ 1 + f < √2.
+	rootHalf := math.Float64bits(math.Sqrt2 / 2)
+	offset := a.AddBits(k.Bits(math.Float64bits(1) - rootHalf))
+	n := offset.ShiftRight(52).Or(k.Const(0x1p52)).Sub(k.Const(0x1p52 + 1023)).Sub(shift)
+	f := offset.And(k.Bits(1<<52 - 1)).AddBits(k.Bits(rootHalf)).Sub(k.Const(1))
+	s := f.Div(f.Add(k.Const(2)))
+	square := s.Mul(s)
+	series := make([]float64, 10)
+	for i := range series {
+		series[i] = 2 / float64(2*i+3)
+	}
+	small := s.MulAdd(square.polynomial(series).Mul(square).Sub(f), n.Mul(k.Const(ln2Low)))
+	return n.MulAdd(k.Const(ln2High), f.Add(small))
+}
+
+// Pow returns a to a positive power, for a ≥ 0. The powers 1, 2 and ½ are
+// exact, so that a shortcut for them changes no bit.
+func (a *Value) Pow(power *Value) *Value {
+	k := a.k
+	result := a.Log().Mul(power).Exp()
+	result = power.IfEqual(k.Const(0.5), a.Sqrt(), result)
+	result = power.IfEqual(k.Const(2), a.Mul(a), result)
+	return power.IfEqual(k.Const(1), a, result)
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// entryPoint returns a kernel's exported function, which checks its needs and
+// calls the path in use, and the declarations of its assembly functions.
+func entryPoint(k *Kernel, targets []target) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "// %s %s\n", k.name, strings.ReplaceAll(k.doc, "\n", "\n// "))
+	fmt.Fprintf(&b, "func %s(%s) {\n", k.name, k.signature())
+	if len(k.needs) > 0 {
+		needs := strings.Join(k.needs, " && ")
+		fmt.Fprintf(&b, "if !(%s) {\npanic(%q)\n}\n", needs, "vec: "+k.name+" needs "+needs)
+	}
+	var names, raw []string
+	for _, p := range k.params {
+		names = append(names, p.name)
+		switch p.goType {
+		case rowsType, floatsType:
+			raw = append(raw, "unsafe.SliceData("+p.name+")")
+		case rowType, floatType:
+			raw = append(raw, p.name)
+		}
+	}
+	raw = append(raw, k.counts...)
+	for _, t := range targets {
+		fmt.Fprintf(&b, "if active == %s {\n%s(%s)\nreturn\n}\n", t.path, k.symbol(t.path), strings.Join(raw, ", "))
+	}
+	fmt.Fprintf(&b, "%s(%s)\n}\n\n", k.symbol("Portable"), strings.Join(names, ", "))
+	for _, t := range targets {
+		fmt.Fprintf(&b, "//go:noescape\nfunc %s(%s)\n\n", k.symbol(t.path), k.rawSignature("Row"))
+	}
+	return b.String()
+}
+
+// symbol names the unexported function of one path.
+func (k *Kernel) symbol(path string) string {
+	return strings.ToLower(k.name[:1]) + k.name[1:] + path
+}
+
+func (k *Kernel) signature() string {
+	var list []string
+	for _, p := range k.params {
+		list = append(list, p.name+" "+p.goType)
+	}
+	return strings.Join(list, ", ")
+}
+
+// rawSignature is that of the assembly functions: pointers and numbers, then
+// the counts. Each takes eight bytes.
+func (k *Kernel) rawSignature(row string) string {
+	rawType := map[string]string{rowsType: "*" + row, rowType: "*" + row, floatsType: "*float64", floatType: "float64"}
+	var list []string
+	for _, p := range k.params {
+		if p.goType != intType {
+			list = append(list, p.rawName()+" "+rawType[p.goType])
+		}
+	}
+	for i := range k.counts {
+		list = append(list, Count(i).rawName()+" int")
+	}
+	return strings.Join(list, ", ")
+}
+
+// rawName avoids the names that the assembler reserves, such as g.
+func (p *param) rawName() string { return p.name + "Arg" }
+
+func (c Count) rawName() string { return fmt.Sprintf("count%d", c) }

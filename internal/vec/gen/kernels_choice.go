@@ -1,0 +1,175 @@
+package main
+
+import "math"
+
+// The kernels that turn evidence into scores, and scores into probabilities.
+
+func choiceKernels() []*Kernel {
+	return []*Kernel{
+		softmax(),
+		softmaxOfTwo(),
+		logSoftmax(),
+		logSoftmaxOfTwo(),
+		ratioScores(),
+		evidenceScore(),
+		logAdd(),
+		moveMeans(),
+	}
+}
+
+// lowestScore stands for −Inf, so that scores that are all −Inf give a uniform choice.
+const lowestScore = -1e300
+
+func (c *Cursor) score(n int) *Value { return c.Load(n).AtLeast(c.k.Const(lowestScore)) }
+
+// eachChoice describes a kernel over runs of n scores. For each run it calls
+// finish with the largest score, and a function that loops over the run.
+func eachChoice(k *Kernel, finish func(largest *Value, each func(body func(at *Cursor)))) {
+	scores := k.Rows("scores")
+	k.Int("n")
+	k.Need("n > 0")
+	each := func(body func(at *Cursor)) {
+		at := scores.Copy()
+		k.Loop("n", func() {
+			body(at)
+			k.Advance(1, at)
+		})
+	}
+	k.Loop("len(scores)/n", func() {
+		largest := k.Var(k.Const(lowestScore))
+		each(func(at *Cursor) { largest.Set(largest.Max(at.score(0))) })
+		finish(largest, each)
+		k.AdvanceBy("n", scores)
+	})
+}
+
+func softmax() *Kernel {
+	k := NewKernel("Softmax", "replaces each run of n scores by probabilities in proportion to their\n"+
+		"exponentials. They are uniform if all are −Inf, and NaN if any is NaN or +Inf.")
+	eachChoice(k, func(largest *Value, each func(func(*Cursor))) {
+		sum := k.Var(k.Const(0))
+		each(func(at *Cursor) {
+			e := at.score(0).Sub(largest).ExpOfNegative()
+			at.Store(0, e)
+			sum.Set(sum.Add(e))
+		})
+		share := k.Const(1).Div(sum)
+		each(func(at *Cursor) { at.Store(0, share.Mul(at.Load(0))) })
+	})
+	return k
+}
+
+func logSoftmax() *Kernel {
+	k := NewKernel("LogSoftmax", "is the logarithm of Softmax, without underflow. A probability of 0 gives about −1e300.")
+	eachChoice(k, func(largest *Value, each func(func(*Cursor))) {
+		sum := k.Var(k.Const(0))
+		each(func(at *Cursor) { sum.Set(sum.Add(at.score(0).Sub(largest).ExpOfNegative())) })
+		logSum := sum.LogOfSum()
+		each(func(at *Cursor) { at.Store(0, at.score(0).Sub(largest).Sub(logSum)) })
+	})
+	return k
+}
+
+// eachPair describes a kernel over pairs of scores, which need only one
+// exponential. From the lower score less the higher, outcomes gives the
+// results for both.
+func eachPair(k *Kernel, outcomes func(lag func() *Value) (higher, lower *Value)) {
+	scores := k.Rows("scores")
+	k.Loop("len(scores)/2", func() {
+		// The lag waits in memory, and the registers serve the exponential.
+		first, second := scores.score(0), scores.score(1)
+		lead := first.Sub(second)
+		scores.Store(0, lead.MulAdd(k.Const(0), lead)) // an infinite lead becomes NaN
+		higher, lower := outcomes(func() *Value { return scores.Load(0).Or(k.Bits(1 << 63)) })
+		zero := k.Const(0)
+		scores.Store(1, zero.IfLess(scores.Load(0), lower, higher))
+		scores.Store(0, zero.IfLess(scores.Load(0), higher, lower))
+		k.Advance(2, scores)
+	})
+}
+
+func softmaxOfTwo() *Kernel {
+	k := NewKernel("SoftmaxOfTwo", "is Softmax for n = 2.")
+	eachPair(k, func(lag func() *Value) (*Value, *Value) {
+		e := lag().ExpOfNegative()
+		share := k.Const(1).Div(e.Add(k.Const(1)))
+		return share, share.Mul(e)
+	})
+	return k
+}
+
+func logSoftmaxOfTwo() *Kernel {
+	k := NewKernel("LogSoftmaxOfTwo", "is LogSoftmax for n = 2.")
+	eachPair(k, func(lag func() *Value) (*Value, *Value) {
+		logSum := lag().ExpOfNegative().Add(k.Const(1)).LogOfSum()
+		return k.Const(0).Sub(logSum), lag().Sub(logSum)
+	})
+	return k
+}
+
+func ratioScores() *Kernel {
+	k := NewKernel("RatioScores", "floors out at 0, in place, and sets dst to Log(out + background).")
+	dst, out, background := k.Rows("dst"), k.Rows("out"), k.Row("background")
+	k.eachRow(dst, []*Cursor{out}, func() *Value {
+		floored := out.Load(0).AtLeast(k.Const(0))
+		out.Store(0, floored)
+		return floored.Add(background.Load(0)).Log()
+	})
+	return k
+}
+
+func evidenceScore() *Kernel {
+	k := NewKernel("LogEvidence", "sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),\n"+
+		"without underflow. It is −Inf if every term is 0.")
+	dst, logBase := k.Row("dst"), k.Row("logBase")
+	logWeight, shift, distance, factor := k.Rows("logWeight"), k.Row("shift"), k.Rows("distance"), k.Row("factor")
+	k.Need("len(logWeight) >= len(distance)")
+	each := func(body func(term *Value)) {
+		weight, d := logWeight.Copy(), distance.Copy()
+		k.Loop("len(distance)", func() {
+			body(weight.Load(0).Add(shift.Load(0)).Add(d.Load(0).Mul(factor.Load(0))))
+			k.Advance(1, weight, d)
+		})
+	}
+	largest := k.Var(logBase.score(0))
+	each(func(term *Value) { largest.Set(term.Max(largest)) })
+	// The largest term waits in memory, and the registers serve the exponential.
+	dst.Store(0, largest)
+	sum := k.Var(logBase.Load(0).Sub(dst.Load(0)).ExpOfNegative())
+	each(func(term *Value) { sum.Set(sum.Add(term.Sub(dst.Load(0)).ExpOfNegative())) })
+	dst.Store(0, sum.IfEqual(k.Const(0), k.Const(math.Inf(-1)), sum.LogOfSum().Add(dst.Load(0))))
+	return k
+}
+
+func logAdd() *Kernel {
+	return mapWithKernel("LogAdd", "sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.\n"+
+		"One of the two may be −Inf, which leaves the other as it is.", func(a, b *Value) *Value {
+		larger := b.Max(a)
+		lag := a.Sub(b).Or(a.k.Bits(1 << 63))
+		return lag.ExpOfNegative().Add(a.k.Const(1)).LogOfSum().Add(larger)
+	})
+}
+
+func moveMeans() *Kernel {
+	k := NewKernel("MoveMeans", "updates weighted means, one per category and dimension at [k*len(x)+i].\n"+
+		"In lanes whose category is not negative, all weights are multiplied by keep, and then x\n"+
+		"joins that category with weight 1, except where it is NaN. A mean of nothing is NaN.")
+	means, weights, x, category, keep := k.Rows("means"), k.Rows("weights"), k.Rows("x"), k.Row("category"), k.Row("keep")
+	k.Need("len(x) > 0 && len(weights) >= len(means)")
+	zero, one := k.Const(0), k.Const(1)
+	index := k.Var(zero)
+	k.Loop("len(means)/len(x)", func() {
+		xi := x.Copy()
+		k.Loop("len(x)", func() {
+			feature, mean := xi.Load(0), means.Load(0)
+			joins := index.IfEqual(category.Load(0), feature.IfEqual(feature, one, zero), zero)
+			weight := category.Load(0).IfLess(zero, one, keep.Load(0)).MulAdd(weights.Load(0), joins)
+			weights.Store(0, weight)
+			moved := mean.IfEqual(mean, feature.Sub(mean).Div(weight).Add(mean), feature)
+			means.Store(0, joins.IfEqual(one, moved, mean))
+			k.Advance(1, means, weights, xi)
+		})
+		index.Set(index.Add(one))
+	})
+	return k
+}

@@ -1,0 +1,151 @@
+package main
+
+// The kernels of error-driven learning. A matrix w joins J inputs to K
+// outputs, and w_jk is w[j*K+k].
+
+func learningKernels() []*Kernel {
+	return []*Kernel{
+		columnSums(),
+		rowSums(),
+		outputErrors(),
+		deltaRule("DeltaRule", false),
+		deltaRule("DeltaRuleWithBlame", true),
+		descend(),
+		descendNormalized(),
+	}
+}
+
+func columnSums() *Kernel {
+	k := NewKernel("ColumnSums", "sets dst_k to Σ_j w[j*len(dst)+k] · in_j.")
+	dst, w, in := k.Rows("dst"), k.Rows("w"), k.Rows("in")
+	k.Need("len(w) >= len(in)*len(dst)")
+	k.Blocks("len(dst)", 2, func(columns int) {
+		sums := make([]*Value, columns)
+		for c := range sums {
+			sums[c] = k.Var(k.Const(0))
+		}
+		wj, inj := w.Copy(), in.Copy()
+		k.Loop("len(in)", func() {
+			input := inj.Load(0)
+			for c, sum := range sums {
+				sum.Set(input.MulAdd(wj.Load(c), sum))
+			}
+			k.AdvanceBy("len(dst)", wj)
+			k.Advance(1, inj)
+		})
+		for c, sum := range sums {
+			dst.Store(c, sum)
+		}
+		k.Advance(columns, dst, w)
+	})
+	return k
+}
+
+func rowSums() *Kernel {
+	k := NewKernel("RowSums", "sets dst_j to Σ_k w[j*len(in)+k] · in_k.")
+	dst, w, in := k.Rows("dst"), k.Rows("w"), k.Rows("in")
+	k.Need("len(w) >= len(in)*len(dst)")
+	k.eachRow(dst, nil, func() *Value {
+		sum, ink := k.Var(k.Const(0)), in.Copy()
+		k.Loop("len(in)", func() {
+			sum.Set(w.Load(0).MulAdd(ink.Load(0), sum))
+			k.Advance(1, w, ink)
+		})
+		return sum
+	})
+	return k
+}
+
+func outputErrors() *Kernel {
+	k := NewKernel("OutputErrors", "sets dst_k to target − out_k, where the target is 1 for the lane's\n"+
+		"category and absent for the others. An output beyond its target has an error of at\n"+
+		"most overshoot. All errors are 0 where the category is negative.")
+	dst, out, category := k.Rows("dst"), k.Rows("out"), k.Row("category")
+	absent, overshoot := k.Float("absent"), k.Float("overshoot")
+	zero, one := k.Const(0), k.Const(1)
+	index := k.Var(zero)
+	k.eachRow(dst, []*Cursor{out}, func() *Value {
+		wanted := zero.Sub(out.Load(0).Sub(one).AtMost(overshoot))
+		unwanted := absent.Sub(out.Load(0)).AtMost(overshoot)
+		e := index.IfEqual(category.Load(0), wanted, unwanted)
+		index.Set(index.Add(one))
+		return category.Load(0).IfLess(zero, zero, e)
+	})
+	return k
+}
+
+func deltaRule(name string, withBlame bool) *Kernel {
+	doc := "adds rate · in_j · errors_k to w[j*len(errors)+k]."
+	if withBlame {
+		doc += "\nIt sets blame_j to in_j · Σ_k errors_k · w_jk, from the weights before the change."
+	}
+	k := NewKernel(name, doc)
+	w, in, errors, rate := k.Rows("w"), k.Rows("in"), k.Rows("errors"), k.Row("rate")
+	k.Need("len(w) >= len(in)*len(errors)")
+	var blame *Cursor
+	if withBlame {
+		blame = k.Rows("blame")
+		k.Need("len(blame) >= len(in)")
+	}
+	k.Loop("len(in)", func() {
+		var sum *Value
+		if withBlame {
+			sum = k.Var(k.Const(0))
+		}
+		step, ek := in.Load(0).Mul(rate.Load(0)), errors.Copy()
+		k.Loop("len(errors)", func() {
+			weight, e := w.Load(0), ek.Load(0)
+			if withBlame {
+				sum.Set(weight.MulAdd(e, sum))
+			}
+			w.Store(0, e.MulAdd(step, weight))
+			k.Advance(1, w, ek)
+		})
+		if withBlame {
+			blame.Store(0, sum.Mul(in.Load(0)))
+			k.Advance(1, blame)
+		}
+		k.Advance(1, in)
+	})
+	return k
+}
+
+func descend() *Kernel {
+	k := NewKernel("StepFloored", "sets dst to max(0, dst + rate · direction).")
+	dst, direction, rate := k.Rows("dst"), k.Rows("direction"), k.Row("rate")
+	k.eachRow(dst, []*Cursor{direction}, func() *Value {
+		return direction.Load(0).MulAdd(rate.Load(0), dst.Load(0)).AtLeast(k.Const(0))
+	})
+	return k
+}
+
+func descendNormalized() *Kernel {
+	k := NewKernel("StepNormalized", "is StepFloored along direction minus its mean, followed by division\n"+
+		"by the sum of dst. It leaves alone the lanes where category is negative.")
+	dst, direction, rate, category := k.Rows("dst"), k.Rows("direction"), k.Row("rate"), k.Row("category")
+	k.Need("len(direction) == len(dst)")
+	zero := k.Const(0)
+	each := func(body func(old, direction *Cursor)) {
+		at, along := dst.Copy(), direction.Copy()
+		k.Loop("len(dst)", func() {
+			body(at, along)
+			k.Advance(1, at, along)
+		})
+	}
+	mean, n := k.Var(zero), k.Var(zero)
+	each(func(_, along *Cursor) {
+		mean.Set(mean.Add(along.Load(0)))
+		n.Set(n.Add(k.Const(1)))
+	})
+	mean.Set(mean.Div(n))
+	stepped := func(at, along *Cursor) *Value {
+		return along.Load(0).Sub(mean).MulAdd(rate.Load(0), at.Load(0)).AtLeast(zero)
+	}
+	sum := k.Var(zero)
+	each(func(at, along *Cursor) { sum.Set(sum.Add(stepped(at, along))) })
+	each(func(at, along *Cursor) {
+		share := stepped(at, along).Div(sum)
+		at.Store(0, category.Load(0).IfLess(zero, at.Load(0), share))
+	})
+	return k
+}

@@ -1,0 +1,68 @@
+package main
+
+import "strings"
+
+func mathKernels() []*Kernel {
+	return []*Kernel{
+		mapKernel("ExpRows", "sets dst to Exp(src).", (*Value).Exp),
+		mapKernel("LogRows", "sets dst to Log(src).", (*Value).Log),
+		mapKernel("SqrtRows", "sets dst to √src.", (*Value).Sqrt),
+		mapWithKernel("PowRows", "sets each row of dst to Pow(src, by).", (*Value).Pow),
+		mapWithKernel("Scale", "sets each row of dst to src · by.", (*Value).Mul),
+		zipKernel("Add", "sets dst to a + b.", (*Value).Add),
+		zipKernel("Mul", "sets dst to a · b.", (*Value).Mul),
+		fill(),
+	}
+}
+
+func scalarFunctions() string {
+	exp := NewKernel("Exp", "returns eˣ to within 2 ulp, with the same bits on every processor.\n"+
+		"Results under 2e-308 become 0, and those over 1.2e308 become +Inf.")
+	log := NewKernel("Log", "returns ln x to within 2 ulp, with the same bits on every processor.")
+	pow := NewKernel("Pow", "returns xʸ for x > 0, or for x = 0 and y > 0, with the same bits on every processor.")
+	return strings.Join([]string{
+		scalarFunction(exp, exp.Float("x").Exp()),
+		scalarFunction(log, log.Float("x").Log()),
+		scalarFunction(pow, pow.Float("x").Pow(pow.Float("y"))),
+	}, "")
+}
+
+// eachRow fills dst row by row, and moves the sources along with it.
+func (k *Kernel) eachRow(dst *Cursor, sources []*Cursor, row func() *Value) {
+	for _, s := range sources {
+		k.Need("len(%s) >= len(%s)", s.param.name, dst.param.name)
+	}
+	k.Loop("len("+dst.param.name+")", func() {
+		dst.Store(0, row())
+		k.Advance(1, dst)
+		k.Advance(1, sources...)
+	})
+}
+
+func mapKernel(name, doc string, f func(*Value) *Value) *Kernel {
+	k := NewKernel(name, doc)
+	dst, src := k.Rows("dst"), k.Rows("src")
+	k.eachRow(dst, []*Cursor{src}, func() *Value { return f(src.Load(0)) })
+	return k
+}
+
+func mapWithKernel(name, doc string, f func(src, by *Value) *Value) *Kernel {
+	k := NewKernel(name, doc)
+	dst, src, by := k.Rows("dst"), k.Rows("src"), k.Row("by")
+	k.eachRow(dst, []*Cursor{src}, func() *Value { return f(src.Load(0), by.Load(0)) })
+	return k
+}
+
+func zipKernel(name, doc string, f func(a, b *Value) *Value) *Kernel {
+	k := NewKernel(name, doc)
+	dst, a, b := k.Rows("dst"), k.Rows("a"), k.Rows("b")
+	k.eachRow(dst, []*Cursor{a, b}, func() *Value { return f(a.Load(0), b.Load(0)) })
+	return k
+}
+
+func fill() *Kernel {
+	k := NewKernel("Fill", "sets every lane of dst[i] to values[i].")
+	dst, values := k.Rows("dst"), k.Floats("values")
+	k.eachRow(dst, []*Cursor{values}, func() *Value { return values.Broadcast(0) })
+	return k
+}
