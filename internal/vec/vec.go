@@ -1,5 +1,5 @@
 // Package vec holds the vector kernels. They work on rows of 16 lanes, and give
-// the same bits with AVX-512, AVX2 and portable Go.
+// the same bits with AVX-512, AVX2, NEON and portable Go.
 //
 // The files named z* are generated from the descriptions in gen.
 package vec
@@ -40,14 +40,16 @@ const (
 	Portable Path = iota
 	AVX2
 	AVX512
+	NEON
 )
 
-func (p Path) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[p] }
+func (p Path) String() string { return [...]string{"portable", "AVX2", "AVX-512", "NEON"}[p] }
 
 var active = Paths()[0]
 
 // Paths lists those that this processor can run, fastest first. Go's own
-// switches, such as GODEBUG=cpu.avx512f=off,cpu.avx2=off, rule paths out.
+// switches, such as GODEBUG=cpu.avx512f=off,cpu.avx2=off or cpu.asimd=off,
+// rule paths out.
 func Paths() []Path {
 	var paths []Path
 	if runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA {
@@ -55,6 +57,9 @@ func Paths() []Path {
 			paths = append(paths, AVX512)
 		}
 		paths = append(paths, AVX2)
+	}
+	if runtime.GOARCH == "arm64" && cpu.ARM64.HasASIMD {
+		paths = append(paths, NEON)
 	}
 	return append(paths, Portable)
 }

@@ -5,6 +5,14 @@ import (
 	"strings"
 )
 
+func entryPoints(kernels []*Kernel, targets []target) string {
+	var b strings.Builder
+	for _, k := range kernels {
+		b.WriteString(entryPoint(k, targets))
+	}
+	return b.String()
+}
+
 // entryPoint returns a kernel's exported function, which checks its needs and
 // calls the path in use, and the declarations of its assembly functions.
 func entryPoint(k *Kernel, targets []target) string {
@@ -41,28 +49,32 @@ func (k *Kernel) symbol(path string) string {
 	return strings.ToLower(k.name[:1]) + k.name[1:] + path
 }
 
-func (k *Kernel) signature() string {
+func (k *Kernel) signature() string { return parameterList(k.params) }
+
+func (k *Kernel) rawSignature(row string) string { return parameterList(k.rawParams(row)) }
+
+func parameterList(params []*param) string {
 	var list []string
-	for _, p := range k.params {
+	for _, p := range params {
 		list = append(list, p.name+" "+p.goType)
 	}
 	return strings.Join(list, ", ")
 }
 
-// rawSignature is that of the assembly functions: pointers and numbers, then
+// rawParams are those of the assembly functions: pointers and numbers, then
 // the counts. Each takes eight bytes.
-func (k *Kernel) rawSignature(row string) string {
+func (k *Kernel) rawParams(row string) []*param {
 	rawType := map[string]string{rowsType: "*" + row, rowType: "*" + row, floatsType: "*float64", floatType: "float64"}
-	var list []string
+	var list []*param
 	for _, p := range k.params {
 		if p.goType != intType {
-			list = append(list, p.rawName()+" "+rawType[p.goType])
+			list = append(list, &param{p.rawName(), rawType[p.goType]})
 		}
 	}
 	for i := range k.counts {
-		list = append(list, Count(i).rawName()+" int")
+		list = append(list, &param{Count(i).rawName(), intType})
 	}
-	return strings.Join(list, ", ")
+	return list
 }
 
 // rawName avoids the names that the assembler reserves, such as g.

@@ -1,10 +1,11 @@
 // Command gen writes package vec's kernels. Each is described once, in a file
-// named kernels_*.go, and emitted as AVX-512, AVX2 and portable Go.
+// named kernels_*.go, and emitted as AVX-512, AVX2, NEON and portable Go.
 //
 // It is a module of its own to keep avo out of the product's dependencies.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"go/format"
 	"log"
@@ -34,30 +35,39 @@ func main() {
 	}
 }
 
+// architectures gives the back end of each GOARCH that has one.
+var architectures = map[string]struct {
+	targets  []target
+	assembly func([]*Kernel) (string, error)
+}{
+	"amd64": {x86Targets, x86File},
+	"arm64": {[]target{neon}, neonFile},
+}
+
 func writeGroup(stem string, kernels []*Kernel) error {
-	var portable, amd64, other, tests strings.Builder
+	var portable, tests strings.Builder
 	for _, k := range kernels {
 		k.analyse()
 		portable.WriteString(portableKernel(k))
-		amd64.WriteString(entryPoint(k, x86Targets))
-		other.WriteString(entryPoint(k, nil))
 		fmt.Fprintf(&tests, "%q: %s,\n", k.name, k.name)
 	}
-	assembly, err := x86File(kernels)
-	if err != nil {
-		return err
-	}
-	for _, file := range []struct{ suffix, constraint, code string }{
-		{"_portable.go", "", portable.String()},
-		{"_amd64.go", "", amd64.String()},
-		{"_other.go", "//go:build !amd64\n\n", other.String()},
-		{"_test.go", "", "var _ = register(map[string]any{\n" + tests.String() + "})\n"},
-	} {
-		if err := writeGo(stem+file.suffix, file.constraint, file.code); err != nil {
+	for name, arch := range architectures {
+		assembly, err := arch.assembly(kernels)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(
+			os.WriteFile(stem+"_"+name+".s", []byte(assembly), 0o644),
+			writeGo(stem+"_"+name+".go", "", entryPoints(kernels, arch.targets)),
+		); err != nil {
 			return err
 		}
 	}
-	return os.WriteFile(stem+"_amd64.s", []byte(assembly), 0o644)
+	return errors.Join(
+		writeGo(stem+"_other.go", "//go:build !amd64 && !arm64\n\n", entryPoints(kernels, nil)),
+		writeGo(stem+"_portable.go", "", portable.String()),
+		writeGo(stem+"_test.go", "", "var _ = register(map[string]any{\n"+tests.String()+"})\n"),
+	)
 }
 
 func writeGo(path, constraint, code string) error {

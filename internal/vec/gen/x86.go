@@ -14,13 +14,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A target is an instruction set.
-type target struct {
-	path      string // its constant in package vec
-	lanes     int    // in one register
-	registers reg.Index
-}
-
 var (
 	avx512     = target{"AVX512", 8, 32}
 	avx2       = target{"AVX2", 4, 16}
@@ -29,21 +22,21 @@ var (
 
 // x86File returns the assembly of the kernels for every x86 target.
 func x86File(kernels []*Kernel) (string, error) {
-	var pool []uint64
+	var constants pool
 	file := build.NewContext()
 	for _, k := range kernels {
 		for _, t := range x86Targets {
-			width, err := widestFit(k, t)
+			width, err := t.widestFit(k, func(width int) error { return tryX86(k, t, width) })
 			if err != nil {
 				return "", err
 			}
-			emitX86(file, k, t, width, &pool)
+			emitX86(file, k, t, width, &constants)
 		}
 	}
-	if len(pool) > 0 {
+	if len(constants) > 0 {
 		file.StaticGlobal(poolSymbol)
 		file.DataAttributes(attr.RODATA | attr.NOPTR)
-		for i, constant := range pool {
+		for i, constant := range constants {
 			file.AddDatum(8*i, operand.U64(constant))
 		}
 	}
@@ -63,29 +56,18 @@ func isSelfMove(n ir.Node) bool {
 	return ok && in.Opcode == "VMOVUPD" && len(in.Operands) == 2 && in.Operands[0].Asm() == in.Operands[1].Asm()
 }
 
-const poolSymbol = "constants"
-
-// widestFit returns how many registers a value can span without running out
-// of them. A kernel that cannot hold a whole row takes it in several passes.
-func widestFit(k *Kernel, t target) (width int, err error) {
-	for width = lanes / t.lanes; width > 0; width /= 2 {
-		trial := build.NewContext()
-		emitX86(trial, k, t, width, new([]uint64))
-		var file *ir.File
-		if file, err = compile(trial); err == nil {
-			if err = t.checkRegisters(file); err == nil {
-				return width, nil
-			}
-		}
+// tryX86 compiles a kernel to see whether its registers suffice.
+func tryX86(k *Kernel, t target, width int) error {
+	trial := build.NewContext()
+	emitX86(trial, k, t, width, new(pool))
+	file, err := compile(trial)
+	if err != nil {
+		return err
 	}
-	return 0, fmt.Errorf("%s for %s: %w", k.name, t.path, err)
-}
-
-// checkRegisters is needed because avo hands out AVX-512's registers for any target.
-func (t target) checkRegisters(file *ir.File) error {
+	// avo hands out AVX-512's registers for any target.
 	for _, in := range file.Functions()[0].Instructions() {
 		for _, r := range in.Registers() {
-			if r.Kind() == reg.KindVector && r.ID().Index() >= t.registers {
+			if r.Kind() == reg.KindVector && int(r.ID().Index()) >= t.registers {
 				return fmt.Errorf("more than %d vector registers are needed", t.registers)
 			}
 		}
@@ -104,75 +86,52 @@ func compile(c *build.Context) (*ir.File, error) {
 // An x86Writer emits one kernel for one target.
 type x86Writer struct {
 	*build.Context
-	target
-	width   int // registers in a value
-	pool    *[]uint64
-	values  map[*Value][]operand.Op
-	cursors map[*Cursor]reg.GPVirtual
-	pass    reg.GPVirtual // the byte offset of this pass in a row; nil if one pass does
-	labels  int
+	walker[reg.GPVirtual]
+	values map[*Value][]operand.Op
 }
 
-func emitX86(c *build.Context, k *Kernel, t target, width int, pool *[]uint64) {
-	w := &x86Writer{
-		Context: c, target: t, width: width, pool: pool,
-		values: map[*Value][]operand.Op{}, cursors: map[*Cursor]reg.GPVirtual{},
-	}
+func emitX86(c *build.Context, k *Kernel, t target, width int, constants *pool) {
+	w := &x86Writer{c, walker[reg.GPVirtual]{target: t, width: width, pool: constants}, map[*Value][]operand.Op{}}
 	w.Function(k.symbol(t.path))
 	w.Attributes(attr.NOSPLIT)
 	w.SignatureExpr("func(" + k.rawSignature("[16]float64") + ")")
-	if passBytes := 8 * t.lanes * width; passBytes < 8*lanes {
-		w.pass = w.GP64()
-		w.XORQ(w.pass, w.pass)
-		w.Label("pass")
-		w.block(k.body)
-		w.ADDQ(operand.U32(passBytes), w.pass)
-		w.CMPQ(w.pass, operand.U32(8*lanes))
-		w.JB(operand.LabelRef("pass"))
-	} else {
-		w.block(k.body)
-	}
+	w.walk(w, k)
 	w.VZEROUPPER()
 	w.RET()
 }
 
-func (w *x86Writer) block(block []*instr) {
-	for _, in := range block {
-		switch in.op {
-		case opLoop:
-			w.loop(in)
-		case opStart:
-			at := w.argument(in.cursor.param.rawName())
-			if w.pass != nil && in.cursor.param.goType != floatsType {
-				w.ADDQ(w.pass, at)
-			}
-			w.cursors[in.cursor] = at
-		case opCopy:
-			w.cursors[in.cursor] = w.GP64()
-			w.MOVQ(w.cursors[in.from], w.cursors[in.cursor])
-		case opAdvance:
-			w.ADDQ(operand.I32(in.n*in.cursor.step()), w.cursors[in.cursor])
-		case opAdvanceBy:
-			steps := w.argument(in.count.rawName())
-			w.SHLQ(operand.U8(bits.TrailingZeros(uint(in.cursor.step()))), steps)
-			w.ADDQ(steps, w.cursors[in.cursor])
-		default:
-			w.vectorInstr(in)
-		}
-	}
+func (w *x86Writer) copyInteger(from reg.GPVirtual) reg.GPVirtual {
+	r := w.GP64()
+	w.MOVQ(from, r)
+	return r
 }
 
-func (w *x86Writer) loop(in *instr) {
-	w.labels++
-	top, done := fmt.Sprintf("loop%d", w.labels), fmt.Sprintf("done%d", w.labels)
-	left := w.argument(in.count.rawName())
+func (w *x86Writer) add(from, to reg.GPVirtual) { w.ADDQ(from, to) }
+
+func (w *x86Writer) addConstant(n int, to reg.GPVirtual) { w.ADDQ(operand.I32(n), to) }
+
+func (w *x86Writer) scale(r reg.GPVirtual, powerOfTwo int) {
+	w.SHLQ(operand.U8(bits.TrailingZeros(uint(powerOfTwo))), r)
+}
+
+func (w *x86Writer) repeat(left reg.GPVirtual, top, done string, body func()) {
 	w.TESTQ(left, left)
 	w.JLE(operand.LabelRef(done))
 	w.Label(top)
-	w.block(in.body)
+	body()
 	w.DECQ(left)
 	w.JNZ(operand.LabelRef(top))
 	w.Label(done)
+}
+
+func (w *x86Writer) passes(step int, body func(offset reg.GPVirtual)) {
+	offset := w.GP64()
+	w.XORQ(offset, offset)
+	w.Label("pass")
+	body(offset)
+	w.ADDQ(operand.U32(step), offset)
+	w.CMPQ(offset, operand.U32(8*lanes))
+	w.JB(operand.LabelRef("pass"))
 }
 
 func (w *x86Writer) argument(name string) reg.GPVirtual {
@@ -183,9 +142,9 @@ func (w *x86Writer) argument(name string) reg.GPVirtual {
 
 // address returns the memory of the ith register of an instruction's row.
 func (w *x86Writer) address(in *instr, i int) operand.Mem {
-	m := operand.Mem{Base: w.cursors[in.cursor], Disp: in.n*in.cursor.step() + 8*w.lanes*i}
-	if w.pass != nil && in.op != opBroadcast && in.cursor.param.goType == floatsType {
-		m.Index, m.Scale = w.pass, 1
+	m := operand.Mem{Base: w.cursors[in.cursor], Disp: w.displacement(in, i)}
+	if w.needsPass(in) {
+		m.Index, m.Scale = *w.pass, 1
 	}
 	return m
 }
@@ -199,8 +158,5 @@ func (w *x86Writer) scalarAddress(v *Value) operand.Mem {
 		}
 		return basic.Addr
 	}
-	if !slices.Contains(*w.pool, v.bits) {
-		*w.pool = append(*w.pool, v.bits)
-	}
-	return operand.NewDataAddr(operand.NewStaticSymbol(poolSymbol), 8*slices.Index(*w.pool, v.bits))
+	return operand.NewDataAddr(operand.NewStaticSymbol(poolSymbol), w.pool.offset(v.bits))
 }
