@@ -5,6 +5,7 @@ package tasks
 // A Study is a validated study file with its data.
 type Study struct {
 	File          string // the path, or the name of a built-in study
+	Text          string // the study file as written, in UTF-8
 	Title, Source string
 	Seed          uint64
 	Learners      int // simulated learners per condition behind every reported number
@@ -19,7 +20,7 @@ type Study struct {
 	Tasks []*Task
 	// TrialLevel tells that the tasks replay people's own trials.
 	TrialLevel bool
-	// Pooled tells that one set of parameters serves all participants of trial-level data.
+	// Pooled tells that one set of parameters serves all participants.
 	Pooled bool
 
 	// Cells and Rows are what is predicted, whether or not it was observed.

@@ -1,0 +1,225 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// A cellBuilder checks observed rows against the design and groups them into cells.
+type cellBuilder struct {
+	*loader
+	shared  observation // the keys on [observed]
+	ignored []string    // a file's other columns
+
+	conditions, phases, stimulusNames, participants names
+
+	selected map[selection][]int // the segments that hold each selection's trials
+	cells    map[cellKey]int
+	rows     map[[2]int]string // where each cell's responses are stated
+	tallies  []tally           // one for each cell
+
+	poolsPhases bool // whether a row that does so has been warned of
+}
+
+type cellKey struct {
+	participant string
+	selection
+}
+
+// A tally sums the rows of a cell.
+type tally struct {
+	selection
+	where    string // of its first row
+	rows     int
+	sum      float64
+	slack    float64 // by which rounding may have moved the sum
+	segments []int   // those that hold its trials
+}
+
+func newCellBuilder(l *loader, shared observation) *cellBuilder {
+	b := &cellBuilder{
+		loader: l, shared: shared,
+		selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
+	}
+	for _, s := range l.segments {
+		if s.condition != "" {
+			b.conditions.add(s.condition)
+		}
+		b.phases.add(s.phase)
+	}
+	for _, set := range l.stimuli {
+		for _, name := range set.names.list {
+			b.stimulusNames.add(name)
+		}
+	}
+	if _, err := b.selectionOf(&shared); err != nil {
+		b.fail(shared.where, err)
+	} else if _, err := b.responseOf(shared.response); err != nil && shared.response != "" {
+		b.fail(shared.where, err)
+	}
+	return b
+}
+
+func (b *cellBuilder) fail(where string, err error) { b.root.Fail(fmt.Errorf("%s: %w", where, err)) }
+
+func (b *cellBuilder) add(o observation) {
+	if err := b.addRow(&o); err != nil {
+		b.fail(o.where, err)
+	}
+}
+
+func (b *cellBuilder) addRow(o *observation) error {
+	s := b.study
+	if len(s.Rows) == MaxRows {
+		return fmt.Errorf("there are more observed rows than the limit of %d", MaxRows)
+	}
+	if err := o.inherit(&b.shared); err != nil {
+		return err
+	}
+	sel, err := b.selectionOf(o)
+	if err != nil {
+		return err
+	}
+	response, err := b.responseOf(o.response)
+	if err != nil {
+		return err
+	}
+	sel.accuracy = response < 0
+	p, err := o.proportion()
+	if err != nil {
+		return err
+	}
+	c, err := b.cell(o, sel)
+	if err != nil {
+		return err
+	}
+	if first, repeated := b.rows[[2]int{c, int(response)}]; repeated {
+		return fmt.Errorf("the row repeats the one at %s; remove it, or tell them apart by participant, condition, phase, block or stimulus%s", first, b.ignoredColumns())
+	}
+	b.rows[[2]int{c, int(response)}] = o.where
+	s.Rows = append(s.Rows, Row{Cell: c, Response: response, Observed: p})
+
+	t := &b.tallies[c]
+	t.rows++
+	t.sum += p
+	if math.IsNaN(o.count) {
+		t.slack += rounding
+	}
+	switch {
+	case math.IsNaN(o.n):
+	case s.Cells[c].N != 0 && s.Cells[c].N != o.n:
+		return fmt.Errorf("n is %v, but %v at %s, which selects the same trials; n counts all responses to those trials, and count those of one kind", o.n, s.Cells[c].N, t.where)
+	default:
+		s.Cells[c].N = o.n
+	}
+	if t.sum > 1+t.slack {
+		return fmt.Errorf("the responses to these trials, from %s on, add up to a proportion of %.4g; they can add up to 1 at most%s", t.where, t.sum, b.ignoredColumns())
+	}
+	return nil
+}
+
+func (b *cellBuilder) ignoredColumns() string {
+	if len(b.ignored) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (these columns are ignored: %s)", suggest.List(b.ignored))
+}
+
+func (b *cellBuilder) responseOf(label string) (Response, error) {
+	if k := b.categories.find(label); k != None {
+		return Response(k), nil
+	}
+	switch label {
+	case "correct":
+		return Correct, nil
+	case "error":
+		return Error, nil
+	}
+	known := names{list: slices.Concat(b.study.Categories, []string{"correct", "error"})}
+	if label == "" {
+		return 0, fmt.Errorf("the row names no response; set response, here or on [observed], to one of %s%s", suggest.List(known.list), b.ignoredColumns())
+	}
+	return 0, errors.New(known.unknown("response", label))
+}
+
+// cell returns the index of a row's cell, adding it if it is new.
+func (b *cellBuilder) cell(o *observation, sel selection) (int, error) {
+	s := b.study
+	key := cellKey{o.participant, sel}
+	if key.participant != "" {
+		i := b.participants.find(key.participant)
+		if i == None {
+			i, _ = b.participants.add(key.participant)
+		}
+		key.participant = b.participants.list[i]
+	}
+	if c, ok := b.cells[key]; ok {
+		return c, nil
+	}
+	if len(s.Cells) > 0 && (s.Cells[0].Participant == "") != (key.participant == "") {
+		return 0, fmt.Errorf("only one of this row and the one at %s names a participant; name one in every row or in none", b.tallies[0].where)
+	}
+	segments, ok := b.selected[sel]
+	if !ok {
+		var err error
+		if segments, err = b.segmentsOf(sel); err != nil {
+			return 0, err
+		}
+		b.selected[sel] = segments
+	}
+	b.cells[key] = len(s.Cells)
+	b.tallies = append(b.tallies, tally{selection: sel, where: o.where, slack: 1e-12, segments: segments})
+	s.Cells = append(s.Cells, Cell{
+		Participant: key.participant, Condition: sel.condition, Phase: sel.phase, Stimulus: sel.stimulus,
+		FirstBlock: sel.firstBlock, LastBlock: sel.lastBlock,
+	})
+	return len(s.Cells) - 1, nil
+}
+
+// finish chooses the loss, and checks what holds of whole cells.
+func (b *cellBuilder) finish() {
+	s := b.study
+	s.Loss = b.chooseLoss()
+	if s.Pooled = b.statedPooled(); len(b.participants.list) == 0 {
+		s.Pooled = false
+		warnNoEffect(b.root.Get("fit"), "the data name no participants", "level")
+	}
+	for _, t := range b.tallies {
+		complete := t.rows == len(s.Categories) || t.accuracy && t.rows == 2
+		if !complete || t.sum >= 1-t.slack {
+			continue
+		}
+		const short = "every response to the trials at %s is listed, but they add up to a proportion of %.4g; leave missed responses out of n, so that the others add up to 1"
+		if s.Loss == NLL {
+			b.root.Get("observed").Errorf(short, t.where, t.sum)
+		}
+		b.root.Get("observed").Warnf(short, t.where, t.sum)
+		break
+	}
+	if s.Loss != NLL {
+		return
+	}
+	if first, second, found := b.findOverlap(); found {
+		b.fail(b.tallies[second].where, fmt.Errorf(
+			`the row counts trials that the one at %s counts too, which a likelihood cannot do; narrow one of them, or set loss = "sse" under [fit]`, b.tallies[first].where))
+	}
+}
+
+func (b *cellBuilder) chooseLoss() Loss {
+	stated := b.statedLoss()
+	withoutN := slices.IndexFunc(b.study.Cells, func(c Cell) bool { return c.N == 0 })
+	switch {
+	case stated == SSE:
+	case withoutN < 0:
+		return NLL
+	case stated == NLL:
+		b.root.Get("fit").Get("loss").Errorf(`"nll" needs the number of responses, but the row at %s has no n; add it, or use "sse"`, b.tallies[withoutN].where)
+	case slices.ContainsFunc(b.study.Cells, func(c Cell) bool { return c.N > 0 }):
+		b.root.Get("observed").Warnf(`the row at %s has no n, so fits minimise squared error; give every row an n for a likelihood, or set loss = "sse" under [fit]`, b.tallies[withoutN].where)
+	}
+	return SSE
+}

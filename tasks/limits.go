@@ -1,0 +1,16 @@
+package tasks
+
+// The limits on a study. docs/study-format.md lists them.
+const (
+	MaxLearners   = 100_000_000
+	MaxDimensions = 1_000
+	MaxCategories = 1_000
+	MaxStimuli    = 100_000    // in one table of stimuli
+	MaxFeature    = 1e15       // in size, so that powers of distances stay finite
+	MaxConditions = 1_000      // of a group study
+	MaxPhases     = 10_000     // summed over conditions
+	MaxBlocks     = 1_000_000  // summed over phases and conditions
+	MaxTrials     = 10_000_000 // of one learner in each condition, summed
+	MaxRows       = 1_000_000  // observed or predicted
+	MaxChecks     = 1_000
+)

@@ -1,0 +1,143 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/internal/tomlfile"
+)
+
+// Load reads the study file at a path or, if there is no such file, the
+// built-in study of that name.
+func Load(nameOrPath string) (*Study, error) {
+	info, err := os.Stat(nameOrPath)
+	if err == nil && !info.IsDir() {
+		return loadFile(nameOrPath)
+	}
+	if slices.Contains(builtinNames(), nameOrPath) {
+		return loadBuiltin(nameOrPath)
+	}
+	if err == nil {
+		return nil, fmt.Errorf("%s is a folder; name the study's .toml file", nameOrPath)
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%s is neither a file nor a built-in study; %s", nameOrPath, suggestStudy(nameOrPath))
+}
+
+func loadFile(path string) (*Study, error) {
+	if slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".json"}, strings.ToLower(filepath.Ext(path))) {
+		return nil, fmt.Errorf("%s is a data file; name the .toml study file that describes it", path)
+	}
+	root, err := tomlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return load(path, root, false)
+}
+
+// suggestStudy looks for the study that was meant, among the files beside path and the built-in ones.
+func suggestStudy(path string) string {
+	dir, name := filepath.Split(path)
+	name = strings.TrimSuffix(name, ".toml")
+	files, _ := fs.Glob(os.DirFS(filepath.Clean(dir)), "*.toml") // the pattern is valid
+	if file, ok := suggest.Closest(name, withoutExtensions(files)); ok {
+		return fmt.Sprintf("did you mean %s%s.toml?", dir, file)
+	}
+	if builtin, ok := suggest.Closest(name, builtinNames()); ok {
+		return fmt.Sprintf("did you mean %s?", builtin)
+	}
+	return "the built-in studies are " + suggest.List(builtinNames())
+}
+
+// Parse reads a study from its text. Messages call it file, and the paths in
+// it are relative to that file's folder.
+func Parse(file string, text []byte) (*Study, error) {
+	root, err := tomlfile.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return load(file, root, false)
+}
+
+// A loader builds a study from its file. Problems are recorded on the file's
+// values, and the first one ends the load after the step that found it.
+type loader struct {
+	study   *Study
+	root    tomlfile.Value
+	builtin bool // data files come from the embedded folder
+
+	conditions []condition
+	categories names          // the study's, in the order of Study.Categories
+	stimuli    []*stimulusSet // every set in use, for scaling
+	segments   []segment      // the phases of every task of a group study
+
+	blocks, trials int // so far, over all conditions
+}
+
+func load(file string, root tomlfile.Value, builtin bool) (*Study, error) {
+	l := &loader{study: &Study{File: file, Text: root.Source()}, root: root, builtin: builtin}
+	steps := slices.Concat(
+		[]func(){l.readSettings, l.readModels, l.readConditions},
+		l.designSteps(),
+		[]func(){l.scale, l.readChecks},
+	)
+	for _, step := range steps {
+		if step(); l.failed() {
+			return nil, root.Err()
+		}
+	}
+	l.study.Warnings = append(l.study.Warnings, root.Warnings()...)
+	return l.study, nil
+}
+
+// designSteps returns the steps that fill the study's categories, tasks, cells, rows and loss.
+func (l *loader) designSteps() []func() {
+	return []func(){l.readCategoryNames, l.buildTasks, l.warnOfUnused, l.readObserved}
+}
+
+func (l *loader) failed() bool { return l.root.Err() != nil }
+
+// readSettings reads the top-level keys that stand alone.
+func (l *loader) readSettings() {
+	s := l.study
+	root := l.root.Only("title", "source", "seed", "learners", "features_heading", "scale", "checks",
+		"dimensions", "stimuli", "encoding", "sheet", "columns", "categories", "phases", "conditions",
+		"observed", "fit", "models")
+	s.Title = root.Get("title").Label("")
+	s.Source = root.Get("source").Label("")
+	s.FeaturesHeading = root.Get("features_heading").Label("")
+	s.Seed = uint64(root.Get("seed").Int(1, 0, math.MaxInt))
+	s.Learners = root.Get("learners").Int(1000, 1, MaxLearners)
+	root.Get("fit").Only("loss", "level")
+}
+
+// statedLoss returns [fit]'s loss, or NoData if it is left to the default.
+func (l *loader) statedLoss() Loss {
+	if loss := l.root.Get("fit").Get("loss"); loss.Exists() {
+		return Loss(loss.Choice(string(NLL), string(SSE)))
+	}
+	return NoData
+}
+
+// statedPooled reports whether [fit] asks for one set of parameters for all participants.
+func (l *loader) statedPooled() bool {
+	return l.root.Get("fit").Get("level").Choice("participant", "pooled") == "pooled"
+}
+
+// warnNoEffect warns about each of a table's keys that is stated.
+func warnNoEffect(table tomlfile.Value, reason string, keys ...string) {
+	for _, key := range keys {
+		if v := table.Get(key); v.Exists() {
+			v.Warnf("has no effect, since %s", reason)
+		}
+	}
+}

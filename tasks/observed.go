@@ -1,0 +1,228 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/internal/tomlfile"
+)
+
+// The keys of an observed row: its labels, and then its numbers.
+var (
+	labelKeys  = []string{"participant", "condition", "phase", "block", "stimulus", "response"}
+	numberKeys = []string{"p", "count", "n"}
+	rowKeys    = slices.Concat(labelKeys, numberKeys)
+)
+
+// An observation is an observed row as written. What it does not state is "" or NaN.
+type observation struct {
+	where string
+
+	participant, condition, phase, block, stimulus, response string
+	p, count, n                                              float64
+}
+
+// labels returns the fields of labelKeys.
+func (o *observation) labels() [6]*string {
+	return [...]*string{&o.participant, &o.condition, &o.phase, &o.block, &o.stimulus, &o.response}
+}
+
+// numbers returns the fields of numberKeys.
+func (o *observation) numbers() [3]*float64 { return [...]*float64{&o.p, &o.count, &o.n} }
+
+// readObserved fills the cells, rows and loss of a group study.
+func (l *loader) readObserved() {
+	table := l.root.Get("observed").Only(slices.Concat(rowKeys, []string{"rows", "file"}, fileOptions)...)
+	if !table.Exists() {
+		warnNoEffect(l.root.Get("fit"), "the study has no [observed] data", "loss", "level")
+		l.statedLoss()
+		l.statedPooled()
+		l.addDefaultRows()
+		return
+	}
+	b := newCellBuilder(l, readObservation(table))
+	rows, file := table.Get("rows"), table.Get("file")
+	switch {
+	case rows.Exists() && file.Exists():
+		file.Errorf("there are rows as well; keep one of rows and file")
+	case file.Exists():
+		l.readObservedFile(b, table)
+	default:
+		warnNoEffect(table, "no file is named beside it", fileOptions...)
+		for _, row := range rows.Required(`add rows = [{ stimulus = "s1", p = 0.8 }], or file = "observed.csv"`).List() {
+			if o := readObservation(row.Only(rowKeys...)); !l.failed() {
+				b.add(o)
+			}
+		}
+	}
+	if len(l.study.Rows) == 0 {
+		table.Errorf("there are no rows with data; add some, or remove [observed] to run the study without data")
+	}
+	if !l.failed() {
+		b.finish()
+	}
+}
+
+// readObservation reads the rowKeys of a row, or of [observed] itself.
+func readObservation(table tomlfile.Value) observation {
+	o := observation{where: table.Where()}
+	for i, field := range o.labels() {
+		v := table.Get(labelKeys[i])
+		if labelKeys[i] == "block" && v.IsList() {
+			v.Expected(`a number, or a range such as "1-4"`)
+		}
+		if *field = v.Label(""); v.Exists() && *field == "" {
+			v.Expected("a name")
+		}
+	}
+	for i, field := range o.numbers() {
+		*field = table.Get(numberKeys[i]).Float(math.NaN())
+	}
+	return o
+}
+
+func (l *loader) readObservedFile(b *cellBuilder, table tomlfile.Value) {
+	file := table.Get("file")
+	opts := readFileOptions(table)
+	opts.Want = rowKeys
+	r := l.open(file, opts)
+	if r == nil {
+		return
+	}
+	columns := make([]int, len(rowKeys))
+	for i, key := range rowKeys {
+		columns[i] = r.Find(key)
+	}
+	if r.Find("p") < 0 && r.Find("count") < 0 {
+		file.Errorf("%s has no column p or count; its columns are %s", r.Name, suggest.List(r.Header()))
+	}
+	for i, name := range r.Header() {
+		if name != "" && !slices.Contains(columns, i) {
+			b.ignored = append(b.ignored, name)
+		}
+	}
+
+	known := [6]*names{1: &b.conditions, 2: &b.phases, 4: &b.stimulusNames, 5: &l.categories}
+	var empty []string
+	l.eachRow(r, columns, func() {
+		o := observation{where: r.Where()}
+		for i, field := range o.labels() {
+			*field = labelInFile(r, columns[i], known[i])
+		}
+		for i, field := range o.numbers() {
+			*field = l.number(r, columns[len(labelKeys)+i])
+		}
+		switch {
+		case l.failed():
+		case math.IsNaN(o.p) && (math.IsNaN(o.count) || o.count == 0 && o.n == 0):
+			empty = append(empty, o.where)
+		default:
+			b.add(o)
+		}
+	})
+	if len(empty) > 0 {
+		file.Warnf("rows without data are left out: %d, the first at %s", len(empty), empty[0])
+	}
+}
+
+// labelInFile returns a cell as a label, or "" if it is missing. Text that the
+// study itself names, such as a category "None", stands as it is.
+func labelInFile(r *datafile.Reader, column int, known *names) string {
+	text := r.Text(column)
+	switch {
+	case text == "" || known != nil && known.find(text) != None:
+		return text
+	case datafile.Missing(text):
+		return ""
+	}
+	return r.Label(column)
+}
+
+// inherit gives a row the keys that are set on [observed].
+func (o *observation) inherit(shared *observation) error {
+	const conflict = "%s is %v here, but [observed] sets it to %v for every row; remove it from [observed] and state it in each row"
+	for i, all := range shared.labels() {
+		own := o.labels()[i]
+		if *all == "" {
+			continue
+		}
+		if *own != "" && datafile.Label(*own) != datafile.Label(*all) {
+			return fmt.Errorf(conflict, labelKeys[i], *own, *all)
+		}
+		*own = *all
+	}
+	for i, all := range shared.numbers() {
+		own := o.numbers()[i]
+		if math.IsNaN(*all) {
+			continue
+		}
+		if !math.IsNaN(*own) && *own != *all {
+			return fmt.Errorf(conflict, numberKeys[i], *own, *all)
+		}
+		*own = *all
+	}
+	return nil
+}
+
+// rounding is how far a proportion printed with two decimals may be from its value.
+const rounding = 0.005 + 1e-9
+
+// proportion returns a row's observed proportion.
+func (o *observation) proportion() (float64, error) {
+	const mostResponses = 1e15
+	hasP, hasCount, hasN := !math.IsNaN(o.p), !math.IsNaN(o.count), !math.IsNaN(o.n)
+	switch {
+	case hasN && (o.n < 1 || o.n > mostResponses || o.n != math.Trunc(o.n)):
+		return 0, fmt.Errorf("n is %v; it counts responses, so it is a whole number from 1 to %g", o.n, mostResponses)
+	case hasP && 1 < o.p && o.p <= 100:
+		return 0, fmt.Errorf("p is %v; write a proportion from 0 to 1, such as %.6g for %v%%", o.p, o.p/100, o.p)
+	case hasP && (o.p < 0 || o.p > 1):
+		return 0, fmt.Errorf("p is %v; write a proportion from 0 to 1", o.p)
+	case hasP && !hasCount:
+		return o.p, nil
+	case !hasCount:
+		return 0, errors.New("the row has no data; give p, or count and n")
+	case !hasN:
+		return 0, fmt.Errorf("count is %v, but n is missing; give the number of responses that it is out of", o.count)
+	case o.count < 0 || o.count > o.n || o.count != math.Trunc(o.count):
+		return 0, fmt.Errorf("count is %v; it is a whole number from 0 to n, which is %v (a proportion goes in p)", o.count, o.n)
+	case hasP && math.Abs(o.p-o.count/o.n) > rounding:
+		return 0, fmt.Errorf("p is %v, but count/n is %v/%v; keep one of p and count", o.p, o.count, o.n)
+	}
+	return o.count / o.n, nil
+}
+
+// addDefaultRows lists what a study without data predicts: accuracy by block
+// in phases with feedback, and each category's probability by stimulus in the others.
+func (l *loader) addDefaultRows() {
+	s := l.study
+	addRow := func(response Response) {
+		s.Rows = append(s.Rows, Row{Cell: len(s.Cells) - 1, Response: response, Observed: math.NaN()})
+	}
+	for _, seg := range l.segments {
+		if seg.teaches {
+			for block := 1; block <= seg.blocks; block++ {
+				s.Cells = append(s.Cells, Cell{Condition: seg.condition, Phase: seg.phase, FirstBlock: block, LastBlock: block})
+				addRow(Correct)
+			}
+			continue
+		}
+		if len(s.Rows)+len(seg.shows)*len(s.Categories) > MaxRows {
+			l.root.Errorf("phase %s would bring the predictions above the limit of %d rows; show fewer stimuli in it", seg.phase, MaxRows)
+			return
+		}
+		for _, stimulus := range seg.stimuli.names.list {
+			if _, shown := seg.shows[stimulus]; !shown {
+				continue
+			}
+			s.Cells = append(s.Cells, Cell{Condition: seg.condition, Phase: seg.phase, Stimulus: stimulus})
+			for k := range s.Categories {
+				addRow(Response(k))
+			}
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package tasks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/tomlfile"
+)
+
+// readModels keeps the [models.NAME] tables as they are written.
+func (l *loader) readModels() {
+	var seen names
+	for _, table := range l.root.Get("models").Entries() {
+		seen.define(table, "model", table.Key())
+		if !table.IsTable() && !table.Misplaced() {
+			table.Errorf("each model has a table of its own; write its settings under a line such as [models.alcove]")
+		}
+		section := ModelSection{Name: table.Key(), Where: table.Where()}
+		for _, v := range table.Entries() {
+			// Other top-level keys, such as scale, could be a model's parameters.
+			if slices.Contains([]string{"seed", "learners", "checks"}, v.Key()) {
+				v.Misplaced()
+			}
+			section.Settings = append(section.Settings, Setting{Key: v.Key(), Value: v.Plain(), Where: v.Where()})
+		}
+		l.study.Models = append(l.study.Models, section)
+	}
+}
+
+// ParseSetting reads the argument of --set, "[MODEL.]KEY=VALUE". The model is
+// "" if none is named. VALUE is written as in a study file, where a string
+// needs no quotes. "c.start=2" stands for "c={start=2}", and likewise min, max and by.
+func ParseSetting(text string) (model string, s Setting, err error) {
+	s.Where = "--set " + text
+	key, value, _ := strings.Cut(text, "=")
+	path := strings.Split(strings.TrimSpace(key), ".")
+	if value = strings.TrimSpace(value); value == "" || slices.Contains(path, "") {
+		return "", Setting{}, fmt.Errorf("%s: expected [MODEL.]KEY=VALUE, such as c=2 or alcove.update=block", s.Where)
+	}
+	if s.Value, err = parseValue(value); err != nil {
+		return "", Setting{}, fmt.Errorf("%s: %w", s.Where, err)
+	}
+	last := len(path) - 1
+	if last > 0 && slices.Contains([]string{"start", "min", "max", "by"}, path[last]) {
+		s.Value = map[string]any{path[last]: s.Value}
+		last--
+	}
+	s.Key = path[last]
+	return strings.Join(path[:last], "."), s, nil
+}
+
+// parseValue reads a TOML value, or takes a bare word for a string.
+func parseValue(text string) (any, error) {
+	root, err := tomlfile.Parse("", []byte("v = "+text))
+	switch {
+	case err == nil && len(root.Entries()) == 1:
+		return root.Get("v").Plain(), nil
+	case strings.ContainsAny(text[:1], `"'[{`):
+		return nil, fmt.Errorf(`cannot read the value %s; write it as in a study file, such as [0.1, 0.9] or {by = "condition"}, inside 'single quotes' for the shell`, text)
+	case strings.Trim(text, "+-.,0123456789") == "":
+		return nil, fmt.Errorf("cannot read the number %s; write a number as 0.5 and a list as [0.1,0.9]", text)
+	}
+	return text, nil
+}

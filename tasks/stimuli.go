@@ -1,0 +1,180 @@
+package tasks
+
+import (
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/internal/tomlfile"
+)
+
+// A stimulusSet is a table of stimuli on some dimensions.
+type stimulusSet struct {
+	source     tomlfile.Value // the stimuli key
+	dimensions []string
+	stimuli    []Stimulus // tasks share their features, so scaling reaches them
+	names      names      // of the stimuli, in the same order
+}
+
+// lookUp returns the index of the stimulus that v names, or None after recording the problem.
+func (set *stimulusSet) lookUp(v tomlfile.Value, name string, c condition) int {
+	s := set.names.find(name)
+	if s == None && v.Err() == nil {
+		v.Errorf("%s%s", c.prefix(), set.names.unknown("stimulus", name))
+	}
+	return s
+}
+
+// readDimensions returns the names of a condition's dimensions.
+func readDimensions(c condition) []string {
+	v := c.required("dimensions", `name the stimuli's features above the first [table], as in dimensions = ["size", "angle"]`)
+	if v.IsNumber() {
+		v.Expected(`a list of names, such as ["size", "angle"]`)
+	}
+	var dimensions names
+	for _, name := range v.Labels() {
+		dimensions.define(v, "dimension", name)
+	}
+	if n := len(dimensions.list); n == 0 {
+		v.Expected("at least one name")
+	} else if n > MaxDimensions {
+		v.Errorf("%d dimensions are above the limit of %d", n, MaxDimensions)
+	}
+	return dimensions.list
+}
+
+// readStimuli returns a condition's stimuli. Conditions that inherit them share one set.
+func (l *loader) readStimuli(c condition) *stimulusSet {
+	source := c.required("stimuli", `add a [stimuli] table with lines such as s1 = [0, 1], or stimuli = "stimuli.csv"`)
+	if source.IsTable() {
+		for _, v := range source.Entries() {
+			if !v.IsList() && v.Key() != "file" && !slices.Contains(fileOptions, v.Key()) || v.Key() == "dimensions" || v.Key() == "checks" {
+				v.Misplaced()
+			}
+		}
+	}
+	set := &stimulusSet{source: source, dimensions: readDimensions(c)}
+	for _, known := range l.stimuli {
+		if known.source.Where() == source.Where() && slices.Equal(known.dimensions, set.dimensions) {
+			return known
+		}
+	}
+	switch {
+	case l.failed():
+	case source.IsString():
+		l.readStimulusFile(set, source, c.holder("stimuli"))
+	case !source.IsTable():
+		source.Expected("a table of stimuli or the name of a file")
+	case source.Get("file").IsString():
+		l.readStimulusFile(set, source.Get("file"), source.Only(append([]string{"file"}, fileOptions...)...))
+	default:
+		for _, v := range source.Entries() {
+			set.names.define(v, "stimulus", v.Key())
+			set.stimuli = append(set.stimuli, Stimulus{v.Key(), readFeatures(undotted(v), set.dimensions)})
+		}
+	}
+	if n := len(set.stimuli); n == 0 {
+		source.Errorf("there are no stimuli; list at least one")
+	} else if n > MaxStimuli {
+		source.Errorf("%d stimuli are above the limit of %d", n, MaxStimuli)
+	}
+	l.stimuli = append(l.stimuli, set)
+	return set
+}
+
+// undotted returns v, whose key is a stimulus, and objects if TOML has split that name at a dot.
+func undotted(v tomlfile.Value) tomlfile.Value {
+	if v.IsTable() && v.Raw() == "" && len(v.Entries()) > 0 {
+		v.Errorf(`a name with a dot needs quotes; write "%s.%s"`, v.Key(), v.Entries()[0].Key())
+	}
+	return v
+}
+
+const featureTooLarge = "%s is above the limit of %g in size; use a larger unit"
+
+var decimalComma = regexp.MustCompile(`\d,\d`)
+
+func readFeatures(v tomlfile.Value, dimensions []string) []float64 {
+	var features []float64
+	for _, item := range v.OneOrList() {
+		x := item.FloatOrNaN(0)
+		if math.Abs(x) > MaxFeature {
+			item.Errorf(featureTooLarge, item.Raw(), MaxFeature)
+		}
+		features = append(features, x)
+	}
+	if len(features) != len(dimensions) {
+		fix := "give one number for each, or nan for a missing feature"
+		if len(features) > len(dimensions) && decimalComma.MatchString(v.Raw()) {
+			fix = "give one number for each, and write decimals with a point"
+		}
+		v.Errorf("has %d features, but there are %d dimensions (%s); %s", len(features), len(dimensions), suggest.List(dimensions), fix)
+	}
+	return features
+}
+
+// A span is the range of a dimension's features.
+type span struct{ low, high float64 }
+
+// widen grows each dimension's span to cover the set's stimuli.
+func (set *stimulusSet) widen(spans map[string]span) {
+	for d, name := range set.dimensions {
+		s, ok := spans[name]
+		if !ok {
+			s = span{math.Inf(1), math.Inf(-1)}
+		}
+		for _, stimulus := range set.stimuli {
+			if x := stimulus.Features[d]; !math.IsNaN(x) {
+				s = span{min(s.low, x), max(s.high, x)}
+			}
+		}
+		spans[name] = s
+	}
+}
+
+// scale applies scale = "range". A dimension has one range in all conditions,
+// so that their differences survive.
+func (l *loader) scale() {
+	v := l.root.Get("scale")
+	spans := map[string]span{}
+	for _, set := range l.stimuli {
+		set.widen(spans)
+	}
+	rescale := v.Choice("none", "range") == "range"
+	for _, set := range l.stimuli {
+		if !v.Exists() {
+			warnOfSpreads(l.root, set.dimensions, spans)
+		}
+		if !rescale {
+			continue
+		}
+		for d, name := range set.dimensions {
+			low, spread := spans[name].low, spans[name].high-spans[name].low
+			if spread == 0 {
+				spread = 1
+			}
+			for _, stimulus := range set.stimuli {
+				stimulus.Features[d] = (stimulus.Features[d] - low) / spread
+			}
+		}
+	}
+}
+
+func warnOfSpreads(root tomlfile.Value, dimensions []string, spans map[string]span) {
+	var narrowest, widest string
+	least, most := math.Inf(1), 0.0
+	for _, name := range dimensions {
+		spread := spans[name].high - spans[name].low
+		if spread > 0 && spread < least {
+			narrowest, least = name, spread
+		}
+		if spread > most {
+			widest, most = name, spread
+		}
+	}
+	if most >= 10*least {
+		root.Warnf(`dimension %s spans %.4g and %s only %.4g, so %s will dominate distances; set scale = "range" to map each to 0..1, or scale = "none" if this is meant`,
+			widest, most, narrowest, least, widest)
+	}
+}
