@@ -1,0 +1,77 @@
+package render
+
+import (
+	"bufio"
+	"strings"
+	"unicode"
+)
+
+// markdown writes GitHub's dialect, which pandoc and Quarto read too.
+type markdown struct{}
+
+func (markdown) heading(out *bufio.Writer, text string, isTitle bool) {
+	if !isTitle {
+		out.WriteString("#")
+	}
+	out.WriteString("# " + escapeMarkdown(text) + "\n")
+}
+
+func (markdown) lines(out *bufio.Writer, lines []string) {
+	for _, line := range lines {
+		// At the start of a line, "- x", "> x" and "1. x" would open a block.
+		line = strings.TrimSpace(escapeMarkdown(line))
+		if rest := strings.TrimLeft(line, "0123456789"); rest != "" {
+			switch number := line[:len(line)-len(rest)]; {
+			case number == "" && strings.ContainsAny(rest[:1], "-+>=:"), number != "" && strings.ContainsAny(rest[:1], ".)"):
+				line = number + `\` + rest
+			}
+		}
+		out.WriteString("\n" + line + "\n")
+	}
+}
+
+func (markdown) table(out *bufio.Writer, d *Display) error {
+	g := newGrid(d, escapeMarkdown, unchanged)
+	rule := "|"
+	for i := range g.widths {
+		g.widths[i] = max(g.widths[i], 2)
+		if dashes := strings.Repeat("-", g.widths[i]+1); g.columns[i].numeric() {
+			rule += dashes + ":|"
+		} else {
+			rule += ":" + dashes + "|"
+		}
+	}
+	g.writeRow(out, headerRow, "\n| ", " | ", " |\n"+rule+"\n")
+	for row := range g.rows {
+		g.writeRow(out, row, "| ", " | ", " |\n")
+	}
+	return nil
+}
+
+func escapeMarkdown(text string) string {
+	const marks = "\\`*_[]{}|~^$#@"
+	text = Visible(text)
+	if !strings.ContainsAny(text, marks+"<&") {
+		return text
+	}
+	runes := []rune(text)
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var escaped strings.Builder
+	for i, r := range runes {
+		switch {
+		case r == '<':
+			escaped.WriteString("&lt;")
+		case r == '&':
+			escaped.WriteString("&amp;")
+		case r == '_' && inWord(i-1) && inWord(i+1): // lambda_w is no emphasis
+			escaped.WriteRune(r)
+		case strings.ContainsRune(marks, r):
+			escaped.WriteString(`\` + string(r))
+		default:
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
