@@ -101,6 +101,9 @@ func load(file string, root tomlfile.Value, builtin bool) (*Study, error) {
 
 // designSteps returns the steps that fill the study's categories, tasks, cells, rows and loss.
 func (l *loader) designSteps() []func() {
+	if l.root.Get("trials").Exists() {
+		return []func(){l.readTrials}
+	}
 	return []func(){l.readCategoryNames, l.buildTasks, l.warnOfUnused, l.readObserved}
 }
 
@@ -111,7 +114,7 @@ func (l *loader) readSettings() {
 	s := l.study
 	root := l.root.Only("title", "source", "seed", "learners", "features_heading", "scale", "checks",
 		"dimensions", "stimuli", "encoding", "sheet", "columns", "categories", "phases", "conditions",
-		"observed", "fit", "models")
+		"observed", "trials", "fit", "models")
 	s.Title = root.Get("title").Label("")
 	s.Source = root.Get("source").Label("")
 	s.FeaturesHeading = root.Get("features_heading").Label("")

@@ -146,17 +146,21 @@ func (l *loader) scale() {
 		if !v.Exists() {
 			warnOfSpreads(l.root, set.dimensions, spans)
 		}
-		if !rescale {
-			continue
+		if rescale {
+			set.rescale(spans)
 		}
-		for d, name := range set.dimensions {
-			low, spread := spans[name].low, spans[name].high-spans[name].low
-			if spread == 0 {
-				spread = 1
-			}
-			for _, stimulus := range set.stimuli {
-				stimulus.Features[d] = (stimulus.Features[d] - low) / spread
-			}
+	}
+}
+
+// rescale maps each dimension's span to 0..1.
+func (set *stimulusSet) rescale(spans map[string]span) {
+	for d, name := range set.dimensions {
+		low, spread := spans[name].low, spans[name].high-spans[name].low
+		if spread == 0 {
+			spread = 1
+		}
+		for _, stimulus := range set.stimuli {
+			stimulus.Features[d] = (stimulus.Features[d] - low) / spread
 		}
 	}
 }

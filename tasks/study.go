@@ -20,6 +20,8 @@ type Study struct {
 	Tasks []*Task
 	// TrialLevel tells that the tasks replay people's own trials.
 	TrialLevel bool
+	// Trials tells how trial-level data were understood; it is nil for other studies.
+	Trials *TrialSummary
 	// Pooled tells that one set of parameters serves all participants.
 	Pooled bool
 

@@ -1,0 +1,239 @@
+package tasks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// checkMatches finds the key to blame when a pattern or a filter picks nothing.
+func (r *trialReader) checkMatches() {
+	for _, c := range r.columns {
+		if c.match != nil && !c.matched && c.example != "" {
+			entry, _ := entryFor(r.table.Get("derive"), c.name)
+			entry.Errorf("'%s' matches no value of %s, such as %.60q; correct the pattern", c.match, c.source, c.example)
+		}
+	}
+	if r.summary.Rows > 0 {
+		r.keep.requireMatches()
+	}
+	if r.trials == 0 {
+		reasons := []string{fmt.Sprintf("%d rows were read", r.summary.Rows)}
+		for _, skipped := range r.summary.Skipped {
+			reasons = append(reasons, fmt.Sprintf("%d skipped (%s)", skipped.Rows, skipped.Reason))
+		}
+		r.table.Errorf("no row is a trial: %s; check files, keep and drop", strings.Join(reasons, ", "))
+	}
+	r.feedback.requireMatches()
+	if r.answered() {
+		r.score.requireMatches()
+	}
+	for i, design := range r.designs {
+		// A misspelt condition would have its trials read with the study's own stimuli.
+		if name := r.conditions.list[i]; !design.used && r.shared.used {
+			r.table.Get("condition").Errorf("no trial is in [conditions.%s], while others are in conditions that the study does not list; correct the name, or remove the table", name)
+		} else if !design.used {
+			r.table.Get("condition").Warnf("no trial is in [conditions.%s]", name)
+		}
+	}
+}
+
+// settleCategories decides the categories if the study does not, and renumbers the trials' answers by them.
+func (r *trialReader) settleCategories(l *loader) {
+	declared := len(r.categories.list) > 0
+	if !declared {
+		r.defaultCategories()
+		l.defineCategories(r.table.Get("category"), r.categories.list)
+	}
+	if n := len(r.categories.list); r.correct != nil && n != 2 {
+		r.table.Get("correct").Errorf("this tells the choice only between two categories, and there are %d (%s); use response", n, suggest.List(r.categories.list))
+	}
+	if l.failed() {
+		return
+	}
+	category := make([]int16, len(r.answers.list))
+	for i, label := range r.answers.list {
+		if category[i] = int16(r.categories.find(label)); category[i] == None {
+			r.table.Fail(r.noCategory(r.response, r.answerUses[i].first, label))
+			return
+		}
+	}
+	var narrow []string // people whose own trials would give fewer categories
+	for _, person := range r.persons {
+		met := make([]bool, len(r.categories.list))
+		for _, run := range person.runs {
+			for i := range run.trials {
+				t := &run.trials[i]
+				if t.category != None {
+					t.category = category[t.category]
+					met[t.category] = true
+				}
+				if t.response == wrongAnswer {
+					t.response = 1 - t.category
+				} else if t.response != None {
+					t.response = category[t.response]
+				}
+			}
+		}
+		if slices.Contains(met, false) {
+			narrow = append(narrow, person.runs[0].task.Participant)
+		}
+	}
+	if !declared && len(narrow) > 0 {
+		r.table.Get("category").Warnf("%s met only some of the categories %s, but are modelled as choosing among all; state categories to confirm this",
+			suggest.List(narrow), suggest.List(r.categories.list))
+	}
+}
+
+// defaultCategories takes the values of the category column, sorted.
+func (r *trialReader) defaultCategories() {
+	var names []string
+	for i, use := range r.answerUses {
+		if use.isCategory {
+			names = append(names, r.answers.list[i])
+		}
+	}
+	slices.SortFunc(names, labelOrder)
+	r.categories = newVocabulary(names)
+	if a, b, found := r.categories.caseTwins(); found {
+		r.table.Get("category").Errorf("the column holds both %q and %q; list the categories, as in categories = [%[1]q, ...], to say whether they differ", a, b)
+	}
+	if len(names) < 2 {
+		r.table.Get("category").Errorf("there must be two categories or more, and the column holds %s; check its name, or list them under categories", cmp.Or(quotedLabels(names), "none"))
+	}
+}
+
+// leaveOutUnscored removes the runs that give a fit nothing to go by.
+func (r *trialReader) leaveOutUnscored() {
+	if !r.answered() {
+		return
+	}
+	skipped := SkippedRows{Reason: "the participant has no scored trial"}
+	var names []string
+	for _, person := range r.persons {
+		person.runs = slices.DeleteFunc(person.runs, func(run *trialRun) bool {
+			if slices.ContainsFunc(run.trials, func(t trial) bool { return t.response != None }) {
+				return false
+			}
+			names = append(names, run.String())
+			skipped.Rows, skipped.First = skipped.Rows+len(run.trials), cmp.Or(skipped.First, run.first)
+			return true
+		})
+	}
+	r.persons = slices.DeleteFunc(r.persons, func(p *trialPerson) bool { return len(p.runs) == 0 })
+	if len(r.persons) == 0 {
+		r.table.Errorf("no trial is scored; check that response or correct names the right column, and what score selects")
+	}
+	if len(names) > 0 {
+		r.summary.Skipped = append(r.summary.Skipped, skipped)
+		r.table.Warnf("left out for having no scored trial: %s", suggest.List(names))
+	}
+}
+
+func (run *trialRun) String() string {
+	if run.task.Condition == "" {
+		return run.task.Participant
+	}
+	return fmt.Sprintf("%s (%s)", run.task.Participant, run.task.Condition)
+}
+
+func (r *trialReader) build(study *Study) {
+	study.TrialLevel = true
+	if r.answered() {
+		study.Loss = NLL
+	}
+	for _, person := range r.persons {
+		for _, run := range person.runs {
+			run.task.Categories = study.Categories
+			r.fillTask(run)
+			study.Tasks = append(study.Tasks, run.task)
+		}
+	}
+	r.summarise()
+	r.checkFeedback()
+	r.warn()
+	r.table.Fail(r.buildCells(study))
+	summary := r.summary // a copy, so that the study does not keep the reader alive
+	study.Trials = &summary
+}
+
+// fillTask writes a run's trials as items, blocks and responses.
+func (r *trialReader) fillTask(run *trialRun) {
+	task := run.task
+	run.stimuli = nil
+	order := make([]int32, len(run.trials))
+	task.Responses = make([]int32, len(run.trials))
+	// The items of a stimulus form a chain, from its latest back to its first.
+	latest, earlier := slices.Repeat([]int32{None}, len(task.Stimuli)), []int32(nil)
+	blocksIn := map[string]int{}
+	start := 0
+	for i, t := range run.trials {
+		item, at := Item{Stimulus: int(t.stimulus), Category: int(t.category), Teaches: t.teaches}, latest[t.stimulus]
+		for at != None && task.Items[at] != item {
+			at = earlier[at]
+		}
+		if at == None {
+			at = int32(len(task.Items))
+			task.Items, earlier = append(task.Items, item), append(earlier, latest[t.stimulus])
+			latest[t.stimulus] = at
+		}
+		order[i], task.Responses[i] = at, int32(t.response)
+
+		now := &r.contexts[t.context]
+		if i+1 < len(order) {
+			if next := &r.contexts[run.trials[i+1].context]; next.phase == now.phase && next.block == now.block {
+				continue
+			}
+		}
+		blocksIn[now.phase]++
+		task.Blocks = append(task.Blocks, Block{Phase: now.phase, Number: blocksIn[now.phase], Fixed: order[start : i+1 : i+1]})
+		start = i + 1
+	}
+}
+
+func (r *trialReader) summarise() {
+	phases, phaseOf := map[string]int{}, slices.Repeat([]int{None}, len(r.contexts))
+	for _, person := range r.persons {
+		p := ParticipantSummary{Participant: person.runs[0].task.Participant, Files: person.files}
+		for _, run := range person.runs {
+			if r.condition != nil {
+				p.Conditions = append(p.Conditions, run.task.Condition)
+			}
+			for _, t := range run.trials {
+				if phaseOf[t.context] == None {
+					name := r.contexts[t.context].phase
+					if _, known := phases[name]; !known {
+						phases[name] = len(phases)
+						r.summary.Phases = append(r.summary.Phases, PhaseSummary{Phase: name})
+					}
+					phaseOf[t.context] = phases[name]
+				}
+				p.add(t)
+				r.summary.Phases[phaseOf[t.context]].add(t)
+			}
+		}
+		r.summary.Participants = append(r.summary.Participants, p)
+	}
+}
+
+// checkFeedback refuses to guess whether a test phase, whose rows often give the right answer too, teaches.
+func (r *trialReader) checkFeedback() {
+	var categorised []string
+	taught := 0
+	for _, p := range r.summary.Phases {
+		if taught += p.Taught; p.Categorised > 0 {
+			categorised = append(categorised, p.Phase)
+		}
+	}
+	feedback := r.table.Get("feedback")
+	if len(categorised) > 1 && !feedback.Exists() {
+		feedback.Errorf("the phases %s all have categories; say which of them teach, as in feedback = { %q = %q }, or write feedback = true for all",
+			quotedLabels(categorised), r.phase.name, categorised[0])
+	}
+	if taught == 0 {
+		r.table.Errorf("no trial teaches, so nothing can be learned; check category and feedback")
+	}
+}

@@ -1,0 +1,205 @@
+package tasks
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/internal/tomlfile"
+)
+
+// fileColumn names a column that every file has: its own path.
+const fileColumn = "@file"
+
+// A trialColumn gives the current row's value of a column, after derive and recode.
+type trialColumn struct {
+	name   string
+	source string         // the file's column: name, unless this one is derived
+	match  *regexp.Regexp // picks the part of the source
+	codes  vocabulary     // recode's keys
+	coded  []string       // and their new labels
+	unlist bool           // whether to read ['f'] as f, which is how PsychoPy can save a key
+
+	index   int    // of the source in the current file, or -1
+	text    string // the last cell that was converted
+	value   string // and its label
+	matched bool   // whether match ever did
+	example string // a cell that it failed on
+}
+
+func (s *trialSpec) find(name string) *trialColumn {
+	i := slices.IndexFunc(s.columns, func(c *trialColumn) bool { return c.name == name })
+	if i < 0 {
+		return nil
+	}
+	return s.columns[i]
+}
+
+// entryFor returns the entry of derive or recode that is about a column.
+func entryFor(table tomlfile.Value, column string) (entry tomlfile.Value, found bool) {
+	var keys vocabulary
+	entries := map[int]tomlfile.Value{}
+	for _, v := range table.Entries() {
+		entries[keys.add(v.Key())] = v
+	}
+	entry, found = entries[keys.find(datafile.Label(column))]
+	return entry, found
+}
+
+// column returns the column of a name that the value v gives, and puts it to use.
+func (s *trialSpec) column(name string, v tomlfile.Value) *trialColumn {
+	if name = strings.TrimSpace(name); name == "" {
+		v.Expected("the name of a column")
+	}
+	c := s.find(name)
+	if c == nil {
+		c = &trialColumn{name: name, source: name}
+		if entry, ok := entryFor(s.table.Get("derive"), name); ok {
+			s.derive(c, entry)
+		}
+		s.columns = append(s.columns, c)
+	}
+	return c
+}
+
+func (s *trialSpec) derive(c *trialColumn, v tomlfile.Value) {
+	v.Only("from", "match")
+	c.source = v.Get("from").Required(`add from = "...", the column to take a part of`).Label("")
+	if pattern := v.Get("match"); pattern.Exists() {
+		var err error
+		if c.match, err = regexp.Compile(pattern.Text("")); err != nil {
+			pattern.Errorf("%w; write a regular expression in 'single quotes', as in 'cat(\\d)'", err)
+		} else if c.match.NumSubexp() > 1 {
+			pattern.Errorf("there are %d groups in brackets; keep one, and write the others as (?:...)", c.match.NumSubexp())
+		}
+	}
+}
+
+func (s *trialSpec) readRecodes() {
+	table, used := s.table.Get("recode"), map[string]bool{}
+	var names []string
+	for _, c := range s.columns {
+		names = append(names, c.name)
+		entry, ok := entryFor(table, c.name)
+		if !ok {
+			continue
+		}
+		used[entry.Key()] = true
+		for _, code := range entry.Entries() {
+			if code.IsTable() {
+				code.Errorf(`expected a value; a name with a dot needs quotes, as in "%s.%s"`, entry.Key(), code.Key())
+			}
+			if c.codes.add(datafile.Label(code.Key())) < len(c.coded) {
+				code.Errorf("this value is recoded twice; remove one")
+			}
+			c.coded = append(c.coded, datafile.Label(code.Label("")))
+		}
+	}
+	for _, entry := range table.Entries() {
+		if !used[entry.Key()] {
+			entry.Errorf(`the study uses no column %q (a name with a dot needs "quotes"); %s`, entry.Key(), suggest.Fix(entry.Key(), names))
+		}
+	}
+}
+
+// attach finds the column in a file, and reports whether it is there.
+func (c *trialColumn) attach(file *trialFile) bool {
+	c.index = file.Find(c.source)
+	c.text, c.value = "", c.convert(file, "")
+	return c.index >= 0 || c.source == fileColumn
+}
+
+func (c *trialColumn) cell(file *trialFile) string {
+	if c.source == fileColumn {
+		return file.path
+	}
+	return file.Text(c.index)
+}
+
+// label returns the value as a label. A column that the study does not name is empty.
+func (c *trialColumn) label(file *trialFile) string {
+	if c == nil {
+		return ""
+	}
+	if text := c.cell(file); text != c.text {
+		c.text, c.value = text, c.convert(file, text)
+	}
+	return c.value
+}
+
+// spelling is like label, but keeps the IDs 1.1 and 1.10 apart.
+func (c *trialColumn) spelling(file *trialFile) string {
+	label := c.label(file)
+	if c.match == nil && len(c.coded) == 0 && len(label) < len(c.text) && strings.HasPrefix(c.text, label) && strings.Contains(label, ".") {
+		return c.text
+	}
+	return label
+}
+
+// listOfOne matches an empty list or one of a single key, in Python or JSON.
+var listOfOne = regexp.MustCompile(`^\[\s*(?:u?'([^']*)'|"([^"]*)"|([^\s,'"]*))\s*\]$`)
+
+func (c *trialColumn) convert(file *trialFile, text string) string {
+	label := ""
+	switch {
+	case text == "":
+	case c.match != nil:
+		if m := c.match.FindStringSubmatch(text); m != nil {
+			label, c.matched = datafile.Label(m[len(m)-1]), true
+		} else if c.example == "" {
+			c.example = text
+		}
+	case c.index < 0:
+		label = datafile.Label(text)
+	default:
+		label = file.Label(c.index)
+	}
+	if c.unlist && strings.HasPrefix(label, "[") && c.codes.exact(label) == None {
+		if m := listOfOne.FindStringSubmatch(label); m != nil {
+			label = datafile.Label(m[1] + m[2] + m[3])
+		}
+	}
+	if i := c.codes.exact(label); i != None {
+		return c.coded[i]
+	}
+	if i := c.codes.find(label); i != None && !datafile.Missing(label) {
+		return c.coded[i]
+	}
+	return label
+}
+
+// number returns the value as a number, or NaN if it is missing.
+func (c *trialColumn) number(file *trialFile) (float64, error) {
+	if c.match == nil && len(c.coded) == 0 && c.index >= 0 {
+		x, err := file.Number(c.index)
+		if err != nil {
+			err = fmt.Errorf("%w (recode turns text into numbers, and drop leaves rows out)", err)
+		}
+		return x, err
+	}
+	label := c.label(file)
+	if datafile.Missing(label) {
+		return math.NaN(), nil
+	}
+	x, ok := datafile.ParseNumber(label)
+	if !ok {
+		return 0, c.errorf(file, "%.60q is not a number; give it one, as in %s", label, c.recodeExample(label, "1"))
+	}
+	return x, nil
+}
+
+func (c *trialColumn) errorf(file *trialFile, format string, args ...any) error {
+	return c.errorAt(file.Where(), format, args...)
+}
+
+func (c *trialColumn) errorAt(where, format string, args ...any) error {
+	return fmt.Errorf("%s: column %q: %s", where, c.name, fmt.Sprintf(format, args...))
+}
+
+func (c *trialColumn) recodeExample(from, to string) string {
+	return fmt.Sprintf("recode = { %q = { %.60q = %s } }", c.name, from, to)
+}

@@ -1,0 +1,169 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// listFiles expands the files key: its entries in their order, and each pattern's matches in natural order.
+func (s *trialSpec) listFiles(l *loader) (paths []string) {
+	files := s.table.Get("files").Required(`add files = "data/*.csv"`)
+	listed := map[string]bool{}
+	for _, v := range files.OneOrList() {
+		pattern := path.Clean(v.Path())
+		matches := []string{pattern}
+		if info, err := os.Stat(l.locate(pattern)); err == nil && info.IsDir() {
+			v.Errorf("%s is a folder; name the files in it, as in %q", pattern, path.Join(pattern, "*.csv"))
+		} else if err != nil && strings.ContainsAny(pattern, "*?[") {
+			if matches, err = l.glob(anyCaseExtension(pattern)); err != nil || strings.Contains(pattern, "**") {
+				v.Errorf("%q is not a valid pattern; * stands for any part of one name, as in \"data/*/*.csv\"", pattern)
+			}
+			matches = slices.DeleteFunc(matches, func(match string) bool {
+				// Office keeps ~$x.xlsx beside an open file, and macOS ._x.csv on shared drives.
+				name := path.Base(match)
+				return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
+					slices.ContainsFunc(l.study.Sources, func(s Source) bool { return path.Clean(s.Path) == match })
+			})
+			if len(matches) == 0 {
+				v.Errorf("no file matches %q; paths start from the study file's folder", pattern)
+			}
+			slices.SortFunc(matches, naturalOrder)
+		}
+		for _, match := range matches {
+			if !listed[match] {
+				paths, listed[match] = append(paths, match), true
+			}
+		}
+	}
+	if len(paths) == 0 {
+		files.Errorf("the list is empty; name a file")
+	}
+	return paths
+}
+
+// glob returns the files that match a pattern, as the study would name them.
+func (l *loader) glob(pattern string) (paths []string, err error) {
+	// The folders before the first wildcard are no pattern, and may hold ".." or a drive.
+	dir, _ := path.Split(pattern[:strings.IndexAny(pattern, "*?[")])
+	folder := os.DirFS(l.locate(filepath.Clean(dir)))
+	matches, err := fs.Glob(folder, pattern[len(dir):])
+	for _, match := range matches {
+		if info, err := fs.Stat(folder, match); err != nil || !info.IsDir() {
+			paths = append(paths, dir+match)
+		}
+	}
+	return paths, err
+}
+
+// anyCaseExtension makes *.csv match P07.CSV too, on every system.
+func anyCaseExtension(pattern string) string {
+	extension := path.Ext(pattern)
+	if strings.ContainsAny(extension, "[]") {
+		return pattern
+	}
+	var b strings.Builder
+	for _, c := range extension {
+		if lower, upper := strings.ToLower(string(c)), strings.ToUpper(string(c)); lower != upper {
+			b.WriteString("[" + lower + upper + "]")
+		} else {
+			b.WriteRune(c)
+		}
+	}
+	return strings.TrimSuffix(pattern, extension) + b.String()
+}
+
+// readFiles reads every row of every file, and adds the files to the study's sources.
+//
+// A session that was stopped early leaves a file without some columns. So a
+// column must be in some file, and in every file that has a trial.
+func (r *trialReader) readFiles(l *loader) error {
+	t := r.table
+	opts := readFileOptions(t)
+	paths := r.listFiles(l)
+	if t.Err() != nil {
+		return t.Err()
+	}
+	for _, c := range r.columns {
+		if c.source != fileColumn {
+			opts.Want = append(opts.Want, c.source)
+		}
+	}
+	var idle, ragged []string
+	var lacks error // about the file that has most of the columns
+	fewestLacking := len(r.columns) + 1
+	copies := map[string]string{}
+	for _, name := range paths {
+		r.summary.Files++
+		table, err := datafile.Open(l.locate(name), opts)
+		if errors.Is(err, datafile.ErrEmpty) && len(paths) > 1 {
+			idle = append(idle, name)
+			continue
+		} else if err != nil {
+			return err
+		}
+		file := &trialFile{Reader: table, path: name, participant: strings.TrimSuffix(path.Base(name), path.Ext(name))}
+		if n := r.attach(file); n < fewestLacking {
+			fewestLacking, lacks = n, file.lacks
+		}
+		before := r.trials
+		sum, err := r.readFile(file)
+		if err != nil {
+			return err
+		}
+		l.study.Sources = append(l.study.Sources, Source{Path: name, SHA256: sum})
+		if file.ShortRows() > 0 {
+			ragged = append(ragged, name)
+		}
+		file.Reader = nil // lets go of its bytes
+		if r.trials == before {
+			idle = append(idle, name)
+		} else if original, copied := copies[sum]; copied && r.participant != nil && r.participant.source != fileColumn {
+			return fmt.Errorf("%s is a copy of %s, so its trials would count twice; remove it, or narrow files", name, original)
+		} else {
+			copies[sum] = name
+		}
+	}
+	if lacks != nil {
+		return lacks
+	}
+	if len(idle) > 0 {
+		t.Get("files").Warnf("no trials are in %s", suggest.List(idle))
+	}
+	if len(ragged) > 0 {
+		t.Get("files").Warnf("some rows of %s have fewer cells than the header; their last cells count as missing", suggest.List(ragged))
+	}
+	return nil
+}
+
+// attach finds the columns in a file, and returns how many it lacks.
+func (r *trialReader) attach(file *trialFile) (lacking int) {
+	for _, c := range r.columns {
+		if !c.attach(file) {
+			if lacking++; lacking == 1 {
+				_, file.lacks = file.Column(c.source)
+			}
+		}
+	}
+	return lacking
+}
+
+// readFile reads a file's rows, and returns its checksum.
+func (r *trialReader) readFile(file *trialFile) (string, error) {
+	sum, table := make(chan string, 1), file.Reader
+	go func() { sum <- table.SHA256() }()
+	for file.Next() {
+		if err := r.readRow(file); err != nil {
+			return "", err
+		}
+	}
+	return <-sum, file.Err()
+}

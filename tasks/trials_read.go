@@ -1,0 +1,347 @@
+package tasks
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// A trialFile is a data file that is being read.
+type trialFile struct {
+	*datafile.Reader
+	path        string // as the study names it
+	participant string // without a participant column
+	lacks       error  // about a column that it does not have
+}
+
+// A trial is a row that is replayed.
+type trial struct {
+	stimulus int32 // index into the task's stimuli
+	context  int32 // index into trialReader.contexts
+	// Indices into trialReader.answers, or None; once the categories are settled, into those.
+	category, response int16
+	teaches, missed    bool
+}
+
+// wrongAnswer is a response that the correct column shows to be the other category.
+const wrongAnswer = -2
+
+// A trialContext is what a trial is reported under.
+type trialContext struct {
+	phase, block string
+	labels       []string
+}
+
+// A trialRun is one participant's trials in one condition.
+type trialRun struct {
+	task    *Task
+	design  *trialDesign
+	trials  []trial
+	stimuli map[string]int32 // by name and features
+	first   string           // where it starts
+}
+
+// A trialPerson is a participant's runs, in order.
+type trialPerson struct {
+	runs     []*trialRun
+	files    int
+	lastFile *trialFile
+}
+
+// A trialAnswer is a label of the category or response column.
+type trialAnswer struct {
+	isCategory bool
+	first      string // where it is first a response
+}
+
+// A trialReader turns rows into trials.
+type trialReader struct {
+	*trialSpec
+	summary TrialSummary
+	trials  int
+
+	people     vocabulary
+	persons    []*trialPerson
+	answers    vocabulary
+	answerUses []trialAnswer
+	contexts   []trialContext
+	contextIDs map[string]int32
+	skips      map[any]int // indices into summary.Skipped
+
+	answeredWithoutStimulus, unjudgeable rowCount
+
+	key      []byte // scratch, for looking things up without allocating
+	features []float64
+}
+
+// A rowCount counts rows, and remembers where the first is.
+type rowCount struct {
+	n     int
+	first string
+}
+
+func (t *rowCount) add(file *trialFile) {
+	if t.n++; t.n == 1 {
+		t.first = file.Where()
+	}
+}
+
+// skip counts the current row under a cause, which is a test or a reason.
+func (r *trialReader) skip(file *trialFile, cause any, format string) {
+	i, ok := r.skips[cause]
+	if !ok {
+		i, r.skips[cause] = len(r.summary.Skipped), len(r.summary.Skipped)
+		r.summary.Skipped = append(r.summary.Skipped, SkippedRows{Reason: fmt.Sprintf(format, cause), First: file.Where()})
+	}
+	r.summary.Skipped[i].Rows++
+}
+
+// selects applies keep and drop to the current row.
+func (r *trialReader) selects(file *trialFile) (bool, error) {
+	failed, keepErr := r.keep.first(false, r.trialSpec, file)
+	if failed != nil {
+		r.skip(file, failed, "keep: not %v")
+		return false, nil
+	}
+	passed, dropErr := r.drop.first(true, r.trialSpec, file)
+	if passed != nil {
+		r.skip(file, passed, "drop: %v")
+		return false, nil
+	}
+	return true, cmp.Or(keepErr, dropErr)
+}
+
+func (r *trialReader) readRow(file *trialFile) error {
+	r.summary.Rows++
+	if selected, err := r.selects(file); !selected || err != nil {
+		return err
+	}
+	design, condition := r.shared, r.condition.label(file)
+	if i := r.conditions.find(condition); i != None {
+		design, condition = r.designs[i], r.conditions.list[i]
+	}
+	name, shown, err := r.readStimulus(file, design)
+	switch {
+	case err != nil:
+		return cmp.Or(file.lacks, err)
+	case !shown:
+		if !datafile.Missing(r.category.label(file)) {
+			r.answeredWithoutStimulus.add(file)
+		}
+		r.skip(file, "no stimulus", "%v")
+		return nil
+	case file.lacks != nil:
+		return file.lacks
+	}
+	run, err := r.runOf(file, condition, design)
+	if err != nil {
+		return err
+	}
+	t := trial{stimulus: r.stimulusIn(run, name), context: r.context(file)}
+	if err := r.readAnswers(file, &t); err != nil {
+		return err
+	}
+	run.trials = append(run.trials, t)
+	if r.trials++; r.trials > MaxReplayedTrials {
+		return fmt.Errorf("%s: the data have more than the limit of %d trials; fit the participants in several studies", file.Where(), MaxReplayedTrials)
+	}
+	if len(r.contexts) > MaxTrialCells {
+		return fmt.Errorf("%s: %w", file.Where(), errTooManyCells)
+	}
+	return nil
+}
+
+var errTooManyCells = fmt.Errorf("the trials fall into more than the limit of %d groups for reporting; name columns with fewer values as phase, block and labels", MaxTrialCells)
+
+// readStimulus returns the name of the row's stimulus, and leaves in r.features those that columns give.
+func (r *trialReader) readStimulus(file *trialFile, design *trialDesign) (name string, shown bool, err error) {
+	r.features = r.features[:0]
+	if name = r.stimulus.label(file); missingLabel(name, &design.names) {
+		name = ""
+	}
+	if len(design.dimensions) == 0 && (name != "" || !datafile.Missing(r.category.label(file))) {
+		condition := r.condition.label(file)
+		return "", false, r.condition.errorf(file, "the study has no condition %.60q; %s, or add it under [conditions], or drop such rows",
+			condition, suggest.Fix(condition, r.conditions.list))
+	}
+	if len(design.stimuli) > 0 && name != "" {
+		i := design.names.exact(r.stimulus.spelling(file))
+		if i == None {
+			i = design.names.find(name)
+		}
+		if i == None {
+			return "", false, r.stimulus.errorf(file, "%s (keep or drop leaves out rows that are not trials)", design.names.known.unknown("stimulus", fmt.Sprintf("%.60s", name)))
+		}
+		return design.stimuli[i].Name, true, nil
+	}
+	for _, column := range design.features {
+		x, err := column.number(file)
+		if err != nil {
+			return "", false, err
+		}
+		if math.Abs(x) > MaxFeature {
+			return "", false, column.errorf(file, featureTooLarge, column.label(file), MaxFeature)
+		}
+		r.features, shown = append(r.features, x+0), shown || !math.IsNaN(x) // −0 + 0 is 0
+	}
+	return name, shown, nil
+}
+
+// stimulusIn returns the index in a run of the stimulus that has a name and r.features.
+func (r *trialReader) stimulusIn(run *trialRun, name string) int32 {
+	r.key = append(r.key[:0], name...)
+	for _, x := range r.features {
+		r.key = binary.LittleEndian.AppendUint64(r.key, math.Float64bits(x))
+	}
+	i, ok := run.stimuli[string(r.key)]
+	if !ok {
+		i = int32(len(run.task.Stimuli))
+		run.stimuli[string(r.key)] = i
+		stimulus := Stimulus{Name: strings.Clone(name), Features: slices.Clone(r.features)}
+		if len(run.design.stimuli) > 0 {
+			stimulus = run.design.stimuli[run.design.names.exact(name)] // shares its features, so scaling reaches them
+		}
+		run.task.Stimuli = append(run.task.Stimuli, stimulus)
+	}
+	return i
+}
+
+// runOf returns the run that the current row continues or starts.
+func (r *trialReader) runOf(file *trialFile, condition string, design *trialDesign) (*trialRun, error) {
+	name := file.participant
+	if r.participant != nil {
+		if name = r.participant.spelling(file); datafile.Missing(name) {
+			return nil, r.participant.errorf(file, "the participant is missing (%q); fill it in, or leave such rows out with drop = { %q = \"NA\" }", name, r.participant.name)
+		}
+	}
+	i := r.people.exact(name)
+	if i == None {
+		i, r.persons = r.people.add(name), append(r.persons, &trialPerson{})
+	}
+	person := r.persons[i]
+	if person.lastFile != file {
+		if person.lastFile != nil && r.participant == nil {
+			return nil, fmt.Errorf("%s and %s would both be participant %q; name a participant column, which derive can take from the path, %q",
+				person.lastFile.path, file.path, name, fileColumn)
+		}
+		person.lastFile = file
+		person.files++
+	}
+	if n := len(person.runs); n > 0 && person.runs[n-1].task.Condition == condition {
+		return person.runs[n-1], nil
+	}
+	if r.condition != nil && missingLabel(condition, &r.conditions) {
+		return nil, r.condition.errorf(file, "the condition is missing (%q); fill it in, drop such rows, or name it with %s",
+			condition, r.condition.recodeExample(condition, `"control"`))
+	}
+	if slices.ContainsFunc(person.runs, func(run *trialRun) bool { return run.task.Condition == condition }) {
+		return nil, r.condition.errorf(file, "participant %s returns to condition %q, but a learner starts afresh in each condition; "+
+			"for kinds of trial that are mixed within a session, write labels = [%q] in place of condition", name, condition, r.condition.name)
+	}
+	run := &trialRun{
+		task:   &Task{Participant: r.people.list[i], Condition: condition, Dimensions: design.dimensions},
+		design: design, stimuli: map[string]int32{}, first: file.Where(),
+	}
+	person.runs, design.used = append(person.runs, run), true
+	return run, nil
+}
+
+// context returns the index of the current row's phase, block and labels.
+func (r *trialReader) context(file *trialFile) int32 {
+	present := func(c *trialColumn) string {
+		if label := c.label(file); !r.meansMissing(label) {
+			return label
+		}
+		return ""
+	}
+	phase, block := present(r.phase), present(r.block)
+	r.key = append(append(append(r.key[:0], phase...), 0), block...)
+	for _, c := range r.labels {
+		r.key = append(append(r.key, 0), present(c)...)
+	}
+	i, ok := r.contextIDs[string(r.key)]
+	if !ok {
+		i = int32(len(r.contexts))
+		r.contextIDs[string(r.key)] = i
+		context := trialContext{phase: phase, block: block}
+		for _, c := range r.labels {
+			context.labels = append(context.labels, present(c))
+		}
+		r.contexts = append(r.contexts, context)
+	}
+	return i
+}
+
+// readAnswers fills in the category and the response, and whether the trial teaches.
+func (r *trialReader) readAnswers(file *trialFile, t *trial) (err error) {
+	t.response = None
+	if t.category, err = r.answer(file, r.category); err != nil {
+		return err
+	}
+	if t.category != None {
+		r.answerUses[t.category].isCategory = true
+	}
+	if t.teaches, err = r.feedback.holds(r.trialSpec, file); err != nil {
+		return err
+	}
+	if t.teaches = t.teaches && t.category != None; !r.answered() {
+		return nil
+	}
+	t.missed = r.response != nil && missingLabel(r.response.label(file), &r.categories)
+	if !t.missed && r.correct != nil {
+		if t.category == None && (r.response != nil || !datafile.Missing(r.correct.label(file))) {
+			r.unjudgeable.add(file)
+			return nil
+		}
+		t.missed = datafile.Missing(r.correct.label(file))
+	}
+	if t.missed {
+		return nil
+	}
+	if scored, err := r.score.holds(r.trialSpec, file); !scored || err != nil {
+		return err
+	}
+	if r.correct == nil {
+		t.response, err = r.answer(file, r.response)
+		return err
+	}
+	switch label := r.correct.label(file); truthOf(label) {
+	case 1:
+		t.response = t.category
+	case 0:
+		t.response = wrongAnswer
+	default:
+		return r.correct.errorf(file, `%.60q is not 1, 0, true or false; say which it is, or that it is a miss, as in %s`, label, r.correct.recodeExample(label, `"NA"`))
+	}
+	return nil
+}
+
+// answer returns the index in r.answers of the category or response column's label, or None.
+func (r *trialReader) answer(file *trialFile, column *trialColumn) (int16, error) {
+	label := column.label(file)
+	i := r.answers.exact(label)
+	if i == None {
+		if missingLabel(label, &r.categories) {
+			return None, nil
+		}
+		if len(r.categories.list) > 0 && r.categories.find(label) == None {
+			return None, r.noCategory(column, file.Where(), label)
+		}
+		if i = r.answers.add(label); i >= MaxCategories {
+			return None, column.errorf(file, "there are more than the limit of %d categories; check that category and response name the right columns", MaxCategories)
+		}
+		r.answerUses = append(r.answerUses, trialAnswer{first: file.Where()})
+	}
+	return int16(i), nil
+}
+
+func (r *trialReader) noCategory(column *trialColumn, where, label string) error {
+	return column.errorAt(where, `%.60q is not a category (%s); say which it means, or "NA" for none, as in %s`,
+		label, suggest.List(r.categories.list), column.recodeExample(label, fmt.Sprintf("%q", r.categories.list[0])))
+}

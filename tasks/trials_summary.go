@@ -1,0 +1,68 @@
+package tasks
+
+import "math"
+
+// A TrialSummary tells how trial-level data were understood.
+type TrialSummary struct {
+	Files, Rows  int // read, whether or not they were used
+	Participants []ParticipantSummary
+	Phases       []PhaseSummary // a single one without a name if the data have no phases
+	Skipped      []SkippedRows
+}
+
+// A ParticipantSummary counts one participant's trials, in all their conditions.
+type ParticipantSummary struct {
+	Participant string
+	Conditions  []string // none if the data have no conditions
+	Files       int      // that hold their trials
+	TrialCounts
+}
+
+// A PhaseSummary counts everybody's trials in one phase.
+type PhaseSummary struct {
+	Phase string
+	TrialCounts
+}
+
+// TrialCounts are numbers of trials. With responses, those that are neither
+// scored nor missed were left out by score.
+type TrialCounts struct {
+	Trials      int
+	Categorised int // have a right answer
+	Taught      int // have a right answer, and the learner is told it
+	Missed      int // have no response, in data that have responses
+	Scored      int // count in the likelihood
+	Judged      int // are scored and have a right answer
+	Correct     int // are judged, and the response is that answer
+}
+
+// Accuracy returns the proportion correct, or NaN if no trial was judged.
+func (c TrialCounts) Accuracy() float64 {
+	if c.Judged == 0 {
+		return math.NaN()
+	}
+	return float64(c.Correct) / float64(c.Judged)
+}
+
+func (c *TrialCounts) add(t trial) {
+	one := func(holds bool) int {
+		if holds {
+			return 1
+		}
+		return 0
+	}
+	c.Trials++
+	c.Categorised += one(t.category != None)
+	c.Taught += one(t.teaches)
+	c.Missed += one(t.missed)
+	c.Scored += one(t.response != None)
+	c.Judged += one(t.response != None && t.category != None)
+	c.Correct += one(t.response != None && t.response == t.category)
+}
+
+// SkippedRows counts the rows that were left out for one reason.
+type SkippedRows struct {
+	Reason string // such as "no stimulus" or `drop: RT = "NA"`
+	Rows   int
+	First  string // where the first of them is, such as "p01.csv:2"
+}

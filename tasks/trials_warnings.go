@@ -1,0 +1,153 @@
+package tasks
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// fewTrials is the number of trials below which an odd pattern may well be chance.
+const fewTrials = 20
+
+// warn notes data that load but look wrong, in one warning for each kind of fault.
+func (r *trialReader) warn() {
+	for _, filter := range []trialFilter{r.keep, r.drop, r.feedback, r.score} {
+		filter.warnOfIdleValues()
+	}
+	if t := r.answeredWithoutStimulus; t.n > 0 {
+		r.table.Warnf("rows with a category but no stimulus are skipped: %d, the first at %s", t.n, t.first)
+	}
+	if t := r.unjudgeable; t.n > 0 {
+		r.table.Get("correct").Warnf("trials without a category are not scored: %d, the first at %s; to score them, use response alone", t.n, t.first)
+	}
+	if offset, _ := r.blockNumbering(); offset > 0 {
+		r.table.Get("block").Warnf("the column counts from 0, and results count from 1: its block 0 is reported as block 1")
+	}
+	r.warnOfSpellings()
+	r.warnOfDimensions()
+	r.warnOfPeople()
+	if r.answered() {
+		r.warnOfResponses()
+	}
+}
+
+func (r *trialReader) warnOfSpellings() {
+	var conditions, phases vocabulary
+	for _, p := range r.summary.Participants {
+		for _, name := range p.Conditions {
+			conditions.add(name)
+		}
+	}
+	for _, p := range r.summary.Phases {
+		phases.add(p.Phase)
+	}
+	for i, names := range []*vocabulary{&r.people, &conditions, &phases} {
+		if a, b, found := names.caseTwins(); found {
+			r.table.Get([]string{"participant", "condition", "phase"}[i]).Warnf("%q and %q are kept apart; if they are the same, join them with recode", a, b)
+		}
+	}
+}
+
+// warnOfDimensions notes feature columns that tell no stimuli apart.
+func (r *trialReader) warnOfDimensions() {
+	varies := map[*trialColumn]bool{}
+	for _, person := range r.persons {
+		for _, run := range person.runs {
+			for i, column := range run.design.features {
+				if !varies[column] {
+					first := run.task.Stimuli[0].Features[i]
+					varies[column] = slices.ContainsFunc(run.task.Stimuli, func(s Stimulus) bool { return math.Float64bits(s.Features[i]) != math.Float64bits(first) })
+				}
+			}
+		}
+	}
+	for _, column := range r.columns {
+		if does, used := varies[column]; used && !does {
+			r.table.Warnf("the dimension %s never varies within a participant; check that it is the right column", column.name)
+		}
+	}
+}
+
+// warnOf gives one warning that lists the participants for whom detail has something to say.
+func (r *trialReader) warnOf(problem, advice string, detail func(i int, p *ParticipantSummary) string) {
+	const most = 8
+	var names []string
+	for i := range r.summary.Participants {
+		p := &r.summary.Participants[i]
+		if text := detail(i, p); text != "" {
+			names = append(names, fmt.Sprintf("%s (%s)", p.Participant, text))
+		}
+	}
+	if n := len(names); n > 0 {
+		if n > most {
+			names = append(names[:most], "...")
+		}
+		r.table.Warnf("%s in %d of %d participants: %s; %s", problem, n, len(r.summary.Participants), suggest.List(names), advice)
+	}
+}
+
+// when returns a detail for warnOf if something holds.
+func when(holds bool, format string, args ...any) string {
+	if !holds {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+func (r *trialReader) warnOfPeople() {
+	median := func(of func(ParticipantSummary) int) int {
+		var values []int
+		for _, p := range r.summary.Participants {
+			values = append(values, of(p))
+		}
+		slices.Sort(values)
+		return values[(len(values)-1)/2]
+	}
+	trials := median(func(p ParticipantSummary) int { return p.Trials })
+	files := median(func(p ParticipantSummary) int { return p.Files })
+	r.warnOf("there are very few trials", fmt.Sprintf("the median is %d, so these sessions may have been stopped early", trials),
+		func(_ int, p *ParticipantSummary) string { return when(5*p.Trials < trials, "%d", p.Trials) })
+	r.warnOf("more files than usual are joined into one sequence", "check for a restarted session, or an ID that was used twice",
+		func(_ int, p *ParticipantSummary) string { return when(p.Files > files, "%d files", p.Files) })
+	r.warnOf("no trial teaches", "check feedback",
+		func(_ int, p *ParticipantSummary) string { return when(p.Taught == 0, "%d trials", p.Trials) })
+}
+
+func (r *trialReader) warnOfResponses() {
+	chance := 1 / float64(len(r.categories.list))
+	r.warnOf("accuracy is far below chance", "their response keys may be reversed", func(_ int, p *ParticipantSummary) string {
+		// A guesser falls 3.1 standard errors short once in a thousand times.
+		standardError := math.Sqrt(chance * (1 - chance) / float64(p.Judged))
+		return when(p.Accuracy() < min(chance-3.1*standardError, 0.8*chance), "%.0f%%", 100*p.Accuracy())
+	})
+	r.warnOf("many trials have no response", "each such row still teaches, so if a trial has several rows, select one with keep",
+		func(_ int, p *ParticipantSummary) string {
+			return when(p.Trials >= fewTrials && 4*p.Missed > p.Trials, "%d of %d", p.Missed, p.Trials)
+		})
+	repeats, changes := 0, 0
+	r.warnOf("every response is the same", "their fits will say little", func(i int, p *ParticipantSummary) string {
+		given, last := map[int16]bool{}, int16(None)
+		for _, run := range r.persons[i].runs {
+			before := slices.Repeat([]int16{None}, len(run.task.Stimuli))
+			for _, t := range run.trials {
+				if t.response == None {
+					continue
+				}
+				if before[t.stimulus] == t.response {
+					repeats++
+				} else if before[t.stimulus] != None {
+					changes++
+				}
+				if before[t.stimulus] = t.response; t.response != last {
+					given[t.response], last = true, t.response
+				}
+			}
+		}
+		return when(p.Scored >= fewTrials && len(given) == 1, "%s", r.categories.list[last])
+	})
+	if repeats >= fewTrials && changes == 0 {
+		r.table.Warnf("nobody ever changes their response to a stimulus; the category and response columns may be swapped")
+	}
+}
