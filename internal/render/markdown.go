@@ -32,16 +32,17 @@ func (markdown) lines(out *bufio.Writer, lines []string) {
 
 func (markdown) table(out *bufio.Writer, d *Display) error {
 	g := newGrid(d, escapeMarkdown, unchanged)
-	rule := "|"
+	rules := make([]string, len(g.widths))
 	for i := range g.widths {
 		g.widths[i] = max(g.widths[i], 2)
 		if dashes := strings.Repeat("-", g.widths[i]+1); g.columns[i].numeric() {
-			rule += dashes + ":|"
+			rules[i] = dashes + ":"
 		} else {
-			rule += ":" + dashes + "|"
+			rules[i] = ":" + dashes
 		}
 	}
-	g.writeRow(out, headerRow, "\n| ", " | ", " |\n"+rule+"\n")
+	g.writeRow(out, headerRow, "\n| ", " | ", " |\n")
+	out.WriteString("|" + strings.Join(rules, "|") + "|\n")
 	for row := range g.rows {
 		g.writeRow(out, row, "| ", " | ", " |\n")
 	}
