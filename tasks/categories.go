@@ -55,9 +55,6 @@ func categoryNames(v tomlfile.Value) []string {
 	}
 	var list []string
 	for _, entry := range v.Entries() {
-		if entry.Key() == "checks" || entry.Key() == "dimensions" || !entry.IsList() && !entry.IsTable() {
-			entry.Misplaced()
-		}
 		list = append(list, entry.Key())
 	}
 	return list

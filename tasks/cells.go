@@ -17,10 +17,11 @@ type cellBuilder struct {
 
 	conditions, phases, stimulusNames, participants names
 
-	selected map[selection][]int // the segments that hold each selection's trials
-	cells    map[cellKey]int
-	rows     map[[2]int]string // where each cell's responses are stated
-	tallies  []tally           // one for each cell
+	inCondition map[string][]int    // the segments of each condition; under "", all
+	selected    map[selection][]int // the segments that hold each selection's trials
+	cells       map[cellKey]int
+	rows        map[[2]int]string // where each cell's responses are stated
+	tallies     []tally           // one for each cell
 
 	poolsPhases bool // whether a row that does so has been warned of
 }
@@ -43,10 +44,12 @@ type tally struct {
 func newCellBuilder(l *loader, shared observation) *cellBuilder {
 	b := &cellBuilder{
 		loader: l, shared: shared,
-		selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
+		inCondition: map[string][]int{}, selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
 	}
-	for _, s := range l.segments {
+	for i, s := range l.segments {
+		b.inCondition[""] = append(b.inCondition[""], i)
 		if s.condition != "" {
+			b.inCondition[s.condition] = append(b.inCondition[s.condition], i)
 			b.conditions.add(s.condition)
 		}
 		b.phases.add(s.phase)

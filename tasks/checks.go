@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -140,7 +139,7 @@ func parseCheck(text string) ([][][]label, error) {
 func joinLabels(labels []label) string {
 	parts := make([]string, len(labels))
 	for i, l := range labels {
-		parts[i] = fmt.Sprint(l)
+		parts[i] = l.String()
 	}
 	return strings.Join(parts, ":")
 }

@@ -60,8 +60,24 @@ func (l *loader) readConditions() {
 		l.conditions = []condition{{"", l.root, l.root}}
 	}
 	for _, table := range append(tables, l.root) {
+		findStrayKeys(table.Get("stimuli"))
+		findStrayKeys(table.Get("categories"))
 		if !table.Get("stimuli").IsString() {
 			warnNoEffect(table, "no file is named beside it", fileOptions...)
+		}
+	}
+}
+
+// findStrayKeys objects to top-level keys that have slipped under a table of
+// names, as they do when written below it. A stimulus may still be called "seed".
+func findStrayKeys(table tomlfile.Value) {
+	if !table.IsTable() {
+		return
+	}
+	for _, v := range table.Entries() {
+		single := !v.IsList() && !v.IsTable() && !slices.Contains(fileOptions, v.Key())
+		if single || v.Key() == "dimensions" || v.Key() == "checks" {
+			v.Misplaced()
 		}
 	}
 }
@@ -77,7 +93,7 @@ func (l *loader) warnOfUnused() {
 	}
 	shown := map[string]map[string]bool{} // sets that read other columns of one file share their rows
 	for _, s := range l.segments {
-		place := s.stimuli.source.Where()
+		place := s.stimuli.where
 		if shown[place] == nil {
 			shown[place] = map[string]bool{}
 		}
@@ -86,7 +102,7 @@ func (l *loader) warnOfUnused() {
 		}
 	}
 	for _, set := range l.stimuli {
-		unused := slices.DeleteFunc(slices.Clone(set.names.list), func(name string) bool { return shown[set.source.Where()][name] })
+		unused := slices.DeleteFunc(slices.Clone(set.names.list), func(name string) bool { return shown[set.where][name] })
 		if len(unused) > 0 {
 			set.source.Warnf(`no phase shows %s; a phase with show = "all" and feedback = false tests every stimulus`, suggest.List(unused))
 		}

@@ -11,6 +11,7 @@ const (
 	MaxPhases     = 10_000     // summed over conditions
 	MaxBlocks     = 1_000_000  // summed over phases and conditions
 	MaxTrials     = 10_000_000 // of one learner in each condition, summed
+	MaxItems      = 1_000_000  // stimuli that a phase can show, once for each of their categories, summed likewise
 	MaxRows       = 1_000_000  // observed or predicted
 	MaxChecks     = 1_000
 )

@@ -80,7 +80,7 @@ type loader struct {
 	stimuli    []*stimulusSet // every set in use, for scaling
 	segments   []segment      // the phases of every task of a group study
 
-	blocks, trials int // so far, over all conditions
+	blocks, trials, listed int // so far, against MaxBlocks, MaxTrials and MaxItems
 }
 
 func load(file string, root tomlfile.Value, builtin bool) (*Study, error) {

@@ -72,13 +72,7 @@ func (b *taskBuilder) addPhase(phase tomlfile.Value) {
 	blocks := phase.Get("blocks").Int(1, 1, MaxBlocks)
 	feedback := phase.Get("feedback").Bool(true)
 	slots := b.readSlots(phase)
-	if b.blocks += blocks; b.blocks > MaxBlocks {
-		phase.Get("blocks").Errorf("the study's phases and conditions have more blocks in all than the limit of %d", MaxBlocks)
-	}
-	if len(b.segments) == MaxPhases {
-		phase.Errorf("the study's conditions have more phases in all than the limit of %d", MaxPhases)
-	}
-	if b.failed() {
+	if b.countPhase(phase, blocks, slots); b.failed() {
 		return
 	}
 
@@ -104,6 +98,22 @@ func (b *taskBuilder) addPhase(phase tomlfile.Value) {
 		warnNoEffect(phase, b.condition.prefix()+"no stimulus in this phase has a category", "feedback")
 	}
 	b.segments = append(b.segments, s)
+}
+
+// countPhase holds the study to its limits on phases, blocks and items.
+func (b *taskBuilder) countPhase(phase tomlfile.Value, blocks int, slots []slot) {
+	if b.blocks += blocks; b.blocks > MaxBlocks {
+		phase.Get("blocks").Errorf("the study's phases and conditions have more blocks in all than the limit of %d", MaxBlocks)
+	}
+	for _, s := range slots {
+		b.listed += len(s.members)
+	}
+	if b.listed > MaxItems {
+		phase.Errorf("the study's phases and conditions list more items in all than the limit of %d", MaxItems)
+	}
+	if len(b.segments) == MaxPhases {
+		phase.Errorf("the study's conditions have more phases in all than the limit of %d", MaxPhases)
+	}
 }
 
 // readSlots returns what one repeat of a phase shows.

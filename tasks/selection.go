@@ -73,9 +73,9 @@ func (b *cellBuilder) segmentsOf(sel selection) ([]int, error) {
 		named, shown, countable bool
 		mostBlocks              int
 	)
-	for i := range b.segments {
+	for _, i := range b.inCondition[sel.condition] {
 		s := &b.segments[i]
-		if sel.condition != "" && sel.condition != s.condition || sel.phase != "" && sel.phase != s.phase {
+		if sel.phase != "" && sel.phase != s.phase {
 			continue
 		}
 		named = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cogsim-go/cogsim/internal/datafile"
 	"github.com/cogsim-go/cogsim/internal/tomlfile"
 )
 
@@ -53,9 +54,12 @@ func ParseSetting(text string) (model string, s Setting, err error) {
 // parseValue reads a TOML value, or takes a bare word for a string.
 func parseValue(text string) (any, error) {
 	root, err := tomlfile.Parse("", []byte("v = "+text))
+	number, isNumber := datafile.ParseNumber(text)
 	switch {
 	case err == nil && len(root.Entries()) == 1:
 		return root.Get("v").Plain(), nil
+	case isNumber: // such as .5, which TOML forbids
+		return number, nil
 	case strings.ContainsAny(text[:1], `"'[{`):
 		return nil, fmt.Errorf(`cannot read the value %s; write it as in a study file, such as [0.1, 0.9] or {by = "condition"}, inside 'single quotes' for the shell`, text)
 	case strings.Trim(text, "+-.,0123456789") == "":

@@ -12,6 +12,7 @@ import (
 // A stimulusSet is a table of stimuli on some dimensions.
 type stimulusSet struct {
 	source     tomlfile.Value // the stimuli key
+	where      string         // its place, which identifies it
 	dimensions []string
 	stimuli    []Stimulus // tasks share their features, so scaling reaches them
 	names      names      // of the stimuli, in the same order
@@ -47,16 +48,9 @@ func readDimensions(c condition) []string {
 // readStimuli returns a condition's stimuli. Conditions that inherit them share one set.
 func (l *loader) readStimuli(c condition) *stimulusSet {
 	source := c.required("stimuli", `add a [stimuli] table with lines such as s1 = [0, 1], or stimuli = "stimuli.csv"`)
-	if source.IsTable() {
-		for _, v := range source.Entries() {
-			if !v.IsList() && v.Key() != "file" && !slices.Contains(fileOptions, v.Key()) || v.Key() == "dimensions" || v.Key() == "checks" {
-				v.Misplaced()
-			}
-		}
-	}
-	set := &stimulusSet{source: source, dimensions: readDimensions(c)}
+	set := &stimulusSet{source: source, where: source.Where(), dimensions: readDimensions(c)}
 	for _, known := range l.stimuli {
-		if known.source.Where() == source.Where() && slices.Equal(known.dimensions, set.dimensions) {
+		if known.where == set.where && slices.Equal(known.dimensions, set.dimensions) {
 			return known
 		}
 	}

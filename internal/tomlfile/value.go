@@ -165,19 +165,22 @@ func (v Value) Only(known ...string) Value {
 		v.doc.topKeys = known
 	}
 	for _, entry := range v.Entries() {
-		if !slices.Contains(known, entry.Key()) && !entry.Misplaced() {
-			entry.Errorf("unknown key %s; %s", entry.Key(), suggest.Fix(entry.Key(), known))
-			break
+		if slices.Contains(known, entry.Key()) {
+			continue
 		}
+		if _, misspelt := suggest.Closest(entry.Key(), known); misspelt || !entry.Misplaced() {
+			entry.Errorf("unknown key %s; %s", entry.Key(), suggest.Fix(entry.Key(), known))
+		}
+		break
 	}
 	return v
 }
 
 // Misplaced reports whether the value has one of the keys given to the
-// top-level table's [Value.Only] but stands in another table, and if so
+// top-level table's [Value.Only] but stands under a [table] line, and if so
 // records that as a problem.
 func (v Value) Misplaced() bool {
-	if v.node.depth < 2 || !slices.Contains(v.doc.topKeys, v.Key()) {
+	if v.node.depth < 2 || v.node.parent.raw != "" || !slices.Contains(v.doc.topKeys, v.Key()) {
 		return false
 	}
 	v.Errorf("%s does not belong in %s; to set it for the whole file, move it above the first [table]", v.Key(), v.node.parent.path())
