@@ -16,18 +16,14 @@ type latex struct{}
 // rowsPerTabular fit on a page. A tabular cannot break, so a longer table becomes several.
 const rowsPerTabular = 36
 
-func (latex) heading(out *bufio.Writer, text string, isTitle bool) {
-	command := `\subsection*`
-	if isTitle {
-		command = `\section*`
-	}
-	out.WriteString(command + "{" + escapeLaTeX(text) + "}\n")
-}
+func (latex) gap() string             { return "\n" }
+func (latex) line(text string) string { return escapeLaTeX(text) }
 
-func (latex) lines(out *bufio.Writer, lines []string) {
-	for _, line := range lines {
-		out.WriteString("\n" + escapeLaTeX(line) + "\n")
+func (latex) heading(text string, isTitle bool) string {
+	if isTitle {
+		return `\section*{` + escapeLaTeX(text) + "}"
 	}
+	return `\subsection*{` + escapeLaTeX(text) + "}"
 }
 
 func (latex) table(out *bufio.Writer, d *Display) error {
@@ -52,7 +48,7 @@ func (latex) table(out *bufio.Writer, d *Display) error {
 	}
 	step := max(rowsPerTabular/linesPerRow, 1)
 	for first := 0; first < d.rows; first += step {
-		out.WriteString("\n\\begin{center}\n\\begin{tabular}{" + layout.String() + "}\n\\toprule\n")
+		out.WriteString("\\begin{center}\n\\begin{tabular}{" + layout.String() + "}\n\\toprule\n")
 		g.writeRow(out, headerRow, "", " & ", " \\\\\n\\midrule\n")
 		for row := first; row < min(first+step, d.rows); row++ {
 			g.writeRow(out, row, "", " & ", " \\\\\n")

@@ -9,25 +9,27 @@ import (
 // markdown writes GitHub's dialect, which pandoc and Quarto read too.
 type markdown struct{}
 
-func (markdown) heading(out *bufio.Writer, text string, isTitle bool) {
-	if !isTitle {
-		out.WriteString("#")
+func (markdown) gap() string { return "\n" }
+
+func (markdown) heading(text string, isTitle bool) string {
+	if isTitle {
+		return "# " + escapeMarkdown(text)
 	}
-	out.WriteString("# " + escapeMarkdown(text) + "\n")
+	return "## " + escapeMarkdown(text)
 }
 
-func (markdown) lines(out *bufio.Writer, lines []string) {
-	for _, line := range lines {
-		// At the start of a line, "- x", "> x" and "1. x" would open a block.
-		line = strings.TrimSpace(escapeMarkdown(line))
-		if rest := strings.TrimLeft(line, "0123456789"); rest != "" {
-			switch number := line[:len(line)-len(rest)]; {
-			case number == "" && strings.ContainsAny(rest[:1], "-+>=:"), number != "" && strings.ContainsAny(rest[:1], ".)"):
-				line = number + `\` + rest
-			}
-		}
-		out.WriteString("\n" + line + "\n")
+// line also escapes what would open a block: "- x", "> x", "1. x".
+func (markdown) line(text string) string {
+	line := strings.TrimSpace(escapeMarkdown(text))
+	rest := strings.TrimLeft(line, "0123456789")
+	number, openers := line[:len(line)-len(rest)], ".)"
+	if number == "" {
+		openers = "-+>=:"
 	}
+	if strings.IndexAny(rest, openers) == 0 {
+		return number + `\` + rest
+	}
+	return line
 }
 
 func (markdown) table(out *bufio.Writer, d *Display) error {
@@ -41,7 +43,7 @@ func (markdown) table(out *bufio.Writer, d *Display) error {
 			rules[i] = ":" + dashes
 		}
 	}
-	g.writeRow(out, headerRow, "\n| ", " | ", " |\n")
+	g.writeRow(out, headerRow, "| ", " | ", " |\n")
 	out.WriteString("|" + strings.Join(rules, "|") + "|\n")
 	for row := range g.rows {
 		g.writeRow(out, row, "| ", " | ", " |\n")

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/cogsim-go/cogsim/internal/result"
@@ -50,12 +49,12 @@ func Tables(r *result.Result) View {
 	return view
 }
 
-// A style is a format for people. It writes to a bufio.Writer, which keeps
-// the first error for Flush.
+// A style is a format for people.
 type style interface {
-	heading(out *bufio.Writer, text string, isTitle bool)
-	lines(out *bufio.Writer, lines []string)
-	table(out *bufio.Writer, d *Display) error
+	heading(text string, isTitle bool) string
+	line(text string) string
+	table(out *bufio.Writer, d *Display) error // out keeps its own errors for Flush
+	gap() string                               // between the parts of a section
 }
 
 // Write writes a result in a format. CSV holds the first table alone. The
@@ -91,21 +90,26 @@ func writeView(w io.Writer, s style, meta result.Meta, view View) error {
 	}
 	top := Section{Heading: meta.Title, Lines: append([]string{meta.Source}, meta.Notes...)}
 	out := bufio.NewWriterSize(w, 1<<16)
-	gap := ""
+	started, gap := false, ""
+	startPart := func(text string) {
+		out.WriteString(gap + text)
+		started, gap = true, s.gap()
+	}
 	for i, section := range append(View{top}, view...) {
-		lines := slices.DeleteFunc(slices.Clone(section.Lines), func(line string) bool { return strings.TrimSpace(line) == "" })
-		hasTable := section.Table != nil && section.Table.rows > 0 && len(section.Table.columns) > 0
-		if section.Heading == "" && len(lines) == 0 && !hasTable {
-			continue
+		if started {
+			gap = "\n"
 		}
-		out.WriteString(gap)
-		gap = "\n"
 		if section.Heading != "" {
-			s.heading(out, section.Heading, i == 0)
+			startPart(s.heading(section.Heading, i == 0) + "\n")
 		}
-		s.lines(out, lines)
-		if hasTable {
-			if err := s.table(out, section.Table); err != nil {
+		for _, line := range section.Lines {
+			if strings.TrimSpace(line) != "" {
+				startPart(s.line(line) + "\n")
+			}
+		}
+		if d := section.Table; d != nil && d.rows > 0 && len(d.columns) > 0 {
+			startPart("")
+			if err := s.table(out, d); err != nil {
 				return err
 			}
 		}

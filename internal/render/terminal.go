@@ -18,15 +18,9 @@ const (
 
 type terminal struct{}
 
-func (terminal) heading(out *bufio.Writer, text string, _ bool) {
-	out.WriteString(Visible(text) + "\n")
-}
-
-func (terminal) lines(out *bufio.Writer, lines []string) {
-	for _, line := range lines {
-		out.WriteString(Visible(line) + "\n")
-	}
-}
+func (terminal) heading(text string, _ bool) string { return Visible(text) }
+func (terminal) line(text string) string            { return Visible(text) }
+func (terminal) gap() string                        { return "" }
 
 func (terminal) table(out *bufio.Writer, d *Display) error {
 	g := newGrid(d, Visible, unchanged)

@@ -84,7 +84,8 @@ func (c *Column) Text(row int) string {
 	if c != nil && c.kind == Text {
 		return c.labels[c.codes[row]]
 	}
-	return string(c.AppendText(nil, row))
+	var room [32]byte
+	return string(c.AppendText(room[:0], row))
 }
 
 // AppendText appends what Text returns.
