@@ -3,6 +3,7 @@ package tasks_test
 import (
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -264,4 +265,18 @@ func TestMangledStudies(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestManualsFirstExample(t *testing.T) {
+	page, err := os.ReadFile("../docs/study-format.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(page), "```toml\n")
+	text, _, _ = strings.Cut(text, "```")
+	s, err := tasks.Parse("manual.toml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, []any{s.Loss, s.Tasks[0].Len(), observed(s), s.Warnings}, "[nll 44 [0.65 0.35] []]")
 }
