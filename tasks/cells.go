@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cogsim-go/cogsim/internal/datafile"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
@@ -15,7 +16,8 @@ type cellBuilder struct {
 	shared  observation // the keys on [observed]
 	ignored []string    // a file's other columns
 
-	conditions, phases, stimulusNames, participants names
+	conditions, phases, stimulusNames names
+	participants                      map[string]string // by datafile.Fold
 
 	inCondition map[string][]int    // the segments of each condition; under "", all
 	selected    map[selection][]int // the segments that hold each selection's trials
@@ -44,7 +46,8 @@ type tally struct {
 func newCellBuilder(l *loader, shared observation) *cellBuilder {
 	b := &cellBuilder{
 		loader: l, shared: shared,
-		inCondition: map[string][]int{}, selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
+		participants: map[string]string{},
+		inCondition:  map[string][]int{}, selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
 	}
 	for i, s := range l.segments {
 		b.inCondition[""] = append(b.inCondition[""], i)
@@ -152,20 +155,18 @@ func (b *cellBuilder) responseOf(label string) (Response, error) {
 // cell returns the index of a row's cell, adding it if it is new.
 func (b *cellBuilder) cell(o *observation, sel selection) (int, error) {
 	s := b.study
-	key := cellKey{o.participant, sel}
-	if key.participant != "" {
-		i := b.participants.find(key.participant)
-		if i == None {
-			i, _ = b.participants.add(key.participant)
-		}
-		key.participant = b.participants.list[i]
-	}
+	key := cellKey{canonical(o.participant), sel}
 	if c, ok := b.cells[key]; ok {
 		return c, nil
 	}
 	if len(s.Cells) > 0 && (s.Cells[0].Participant == "") != (key.participant == "") {
 		return 0, fmt.Errorf("only one of this row and the one at %s names a participant; name one in every row or in none", b.tallies[0].where)
 	}
+	folded := datafile.Fold(key.participant)
+	if other, ok := b.participants[folded]; ok && other != key.participant {
+		return 0, fmt.Errorf("the participants %q and %q differ only in case; spell them alike if they are one person, or else rename one", other, key.participant)
+	}
+	b.participants[folded] = key.participant
 	segments, ok := b.selected[sel]
 	if !ok {
 		var err error
@@ -187,7 +188,7 @@ func (b *cellBuilder) cell(o *observation, sel selection) (int, error) {
 func (b *cellBuilder) finish() {
 	s := b.study
 	s.Loss = b.chooseLoss()
-	if s.Pooled = b.statedPooled(); len(b.participants.list) == 0 {
+	if s.Pooled = b.statedPooled(); s.Cells[0].Participant == "" {
 		s.Pooled = false
 		warnNoEffect(b.root.Get("fit"), "the data name no participants", "level")
 	}

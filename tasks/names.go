@@ -13,7 +13,7 @@ import (
 // in any of its spellings: 1 and 1.0 are one label, while 011 and 11 are two.
 type names struct {
 	list  []string
-	index map[string]int // by spelling and by datafile.Label
+	index map[string]int // by spelling and by canonical form
 }
 
 // add returns the number of a name as spelt, and whether it is new.
@@ -27,8 +27,8 @@ func (n *names) add(name string) (i int, added bool) {
 	i = len(n.list)
 	n.list = append(n.list, name)
 	n.index[name] = i
-	if _, taken := n.index[datafile.Label(name)]; !taken {
-		n.index[datafile.Label(name)] = i
+	if _, taken := n.index[canonical(name)]; !taken {
+		n.index[canonical(name)] = i
 	}
 	return i, true
 }
@@ -38,11 +38,14 @@ func (n *names) find(label string) int {
 	if i, ok := n.index[label]; ok {
 		return i
 	}
-	if i, ok := n.index[datafile.Label(label)]; ok {
+	if i, ok := n.index[canonical(label)]; ok {
 		return i
 	}
 	return None
 }
+
+// canonical also equates the no-break space of text copied from a web page with a plain one.
+func canonical(label string) string { return datafile.Label(strings.ReplaceAll(label, "\u00a0", " ")) }
 
 // unknown words the problem of a label that find does not know. The kind is a noun such as "stimulus".
 func (n *names) unknown(kind, label string) string {

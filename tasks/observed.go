@@ -150,7 +150,7 @@ func (o *observation) inherit(shared *observation) error {
 		if *all == "" {
 			continue
 		}
-		if *own != "" && datafile.Label(*own) != datafile.Label(*all) {
+		if *own != "" && canonical(*own) != canonical(*all) {
 			return fmt.Errorf(conflict, labelKeys[i], *own, *all)
 		}
 		*own = *all

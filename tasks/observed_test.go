@@ -66,6 +66,7 @@ func TestObservedErrors(t *testing.T) {
 		`response="A", count=501; response="B", count=500|n=1000`:            "add up to a proportion of 1.001",
 		`response="A", p=0.6; response="B", p=0.3|n=10`:                      "every response to the trials",
 		`response="A", p=0.6, n=6; response="B", p=0.4, n=4`:                 "n is 4, but 6 at",
+		`participant="ann"; participant="Ann"|response="A"` + "\np=1":        "differ only in case",
 		`participant=1, p=1; p=1|response="A"`:                               "name one in every row or in none",
 		`block="1-2", response="A"; block="2-3", response="A"|n=4` + "\np=1": "counts trials that the one at s.toml:19",
 	} {
@@ -85,6 +86,11 @@ func TestObservedWarnings(t *testing.T) {
 		equal(t, []any{s.Loss, s.Pooled, len(s.Warnings)}, "[sse false 1]")
 		contains(t, s.Warnings, want)
 	}
+}
+
+func TestParticipantsMayBePooled(t *testing.T) {
+	s := mustParse(t, "new = =>'new one' = ", withRows(`participant=1, count=1; participant=2, count=2|response="A"`+"\nn=3\nstimulus='new\u00a0one'\n[fit]\nlevel='pooled'"))
+	equal(t, []any{s.Pooled, s.Cells[1].Participant, s.Cells[1].Stimulus, s.Warnings}, "[true 2 new one []]")
 }
 
 const observedFile = "#end=>[observed]\nphase = 'test'\nfile = 'data.csv'"

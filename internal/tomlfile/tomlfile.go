@@ -99,6 +99,8 @@ var slips = []struct {
 	message, line *regexp.Regexp
 	fix           string
 }{
+	{re(`0x0d`), re(``), "the lines end in a bare carriage return; save the file with Windows or Unix line ends"},
+	{re(``), re("^```"), "remove the lines of backticks, which were copied with the text"},
 	{re(`UTF-8|NULL|control char`), re(``), "save the file as plain text in UTF-8"},
 	{re(`already been defined|already created`), re(``), "state each key and [table] once, and write [[name]] for a table that repeats"},
 	{re(`escape|hexadecimal digits`), re(`\\`), `write paths with / and other text that holds \ in 'single quotes'`},

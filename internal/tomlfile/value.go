@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -84,6 +85,9 @@ func (v Value) Expected(what string) {
 		found = "a table"
 	default:
 		found = "nothing"
+	}
+	if _, err := strconv.ParseFloat(strings.Trim(found, `"'`), 64); err == nil && v.IsString() && strings.HasSuffix(what, "number") {
+		found += "; remove the quotes"
 	}
 	v.Errorf("expected %s, found %s", what, found)
 }
