@@ -49,6 +49,8 @@ func writeCSV(w io.Writer, t *result.Table) error {
 				record[i] = inert(c.Name())
 			case c.Kind() == result.Text:
 				record[i] = inert(c.Text(row))
+			case c.Kind() == result.Boolean: // R reads true as text, and TRUE as logical
+				record[i] = strings.ToUpper(c.Text(row))
 			default:
 				record[i] = c.Text(row)
 			}

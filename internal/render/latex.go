@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -107,7 +108,7 @@ func spellLaTeX(r rune) (string, bool) {
 		return "", false
 	}
 	spelled := string(parts[0])
-	for _, mark := range parts[1:] {
+	for _, mark := range slices.Backward(parts[1:]) { // a mark below goes on last
 		accent, ok := latexAccents[mark]
 		if !ok {
 			return "", false
