@@ -2,6 +2,7 @@ package vec
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -12,10 +13,8 @@ import (
 var kernels = map[string]any{}
 
 // register is called by the generated test files, so that no kernel is left out.
-func register(group map[string]any) bool {
-	for name, kernel := range group {
-		kernels[name] = kernel
-	}
+func register(group map[string]any) bool { //nolint:unparam // the result lets a variable declaration call it
+	maps.Copy(kernels, group)
 	return true
 }
 

@@ -72,13 +72,13 @@ func writeGroup(stem string, kernels []*Kernel) error {
 }
 
 func writeGo(path, constraint, code string) error {
-	imports := ""
+	var imports strings.Builder
 	for _, pkg := range []string{"math", "unsafe"} {
 		if strings.Contains(code, pkg+".") {
-			imports += fmt.Sprintf("import %q\n", pkg)
+			fmt.Fprintf(&imports, "import %q\n", pkg)
 		}
 	}
-	source, err := format.Source([]byte(header + constraint + "package vec\n\n" + imports + "\n" + code))
+	source, err := format.Source([]byte(header + constraint + "package vec\n\n" + imports.String() + "\n" + code))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

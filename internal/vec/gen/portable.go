@@ -55,7 +55,7 @@ func scalarFunction(k *Kernel, result *Value) string {
 	return w.String()
 }
 
-func (w *goWriter) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
+func (w *goWriter) line(format string, args ...any) { fmt.Fprintf(&w.Builder, format+"\n", args...) }
 
 func (w *goWriter) block(block []*instr) {
 	for _, in := range block {
