@@ -17,6 +17,8 @@ import (
 // groups gives the kernels of each family of generated files.
 var groups = map[string]func() []*Kernel{
 	"math":     mathKernels,
+	"matrix":   matrixKernels,
+	"radial":   radialKernels,
 	"distance": distanceKernels,
 	"learning": learningKernels,
 	"choice":   choiceKernels,

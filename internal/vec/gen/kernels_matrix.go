@@ -1,0 +1,101 @@
+package main
+
+// The kernels of dense linear algebra. A matrix is a []float64 whose rows
+// start a stride apart.
+
+func matrixKernels() []*Kernel {
+	return []*Kernel{mulTile(), gather(), combine(), dotLanes()}
+}
+
+// tileRows gives twelve accumulators of half a row each with AVX2, and of a
+// whole row with AVX-512: enough to hide the latency of two multiply-add units.
+const tileRows = 6
+
+// strided returns n cursors, the first at c and the rest a Go expression apart.
+func (c *Cursor) strided(n int, stride string) []*Cursor {
+	cursors := []*Cursor{c.Copy()}
+	for i := 1; i < n; i++ {
+		cursors = append(cursors, cursors[i-1].Copy())
+		c.k.AdvanceBy(stride, cursors[i])
+	}
+	return cursors
+}
+
+func (k *Kernel) zeros(n int) []*Value {
+	sums := make([]*Value, n)
+	for i := range sums {
+		sums[i] = k.Var(k.Const(0))
+	}
+	return sums
+}
+
+func mulTile() *Kernel {
+	k := NewKernel("MulTile", "adds scale · a · b to c, where c is 6 × 16 and a is 6 × len(b).")
+	c := k.Floats("c")
+	k.Int("cStride")
+	scale, a := k.Float("scale"), k.Floats("a")
+	k.Int("aStride")
+	b := k.Rows("b")
+	k.Need("cStride >= Lanes && len(c) >= %d*cStride+Lanes", tileRows-1)
+	k.Need("aStride >= 0 && len(a) >= %d*aStride+len(b)", tileRows-1)
+	sums, rows := k.zeros(tileRows), a.strided(tileRows, "aStride")
+	k.Blocks("len(b)", 4, func(size int) {
+		for step := range size {
+			right := b.Load(step)
+			for i, sum := range sums {
+				sum.Set(rows[i].Broadcast(step).MulAdd(right, sum))
+			}
+		}
+		k.Advance(size, b)
+		k.Advance(size, rows...)
+	})
+	for _, sum := range sums {
+		c.Store(0, sum.MulAdd(scale, c.Load(0)))
+		k.AdvanceBy("cStride", c)
+	}
+	return k
+}
+
+func combine() *Kernel {
+	k := NewKernel("Combine", "sets dst to keep · dst + Σ_i weights_i · (row i of a), in whole groups of 16 numbers.")
+	dst, keep, weights, a := k.Floats("dst"), k.Float("keep"), k.Floats("weights"), k.Floats("a")
+	k.Int("stride")
+	k.Need("stride >= 0 && len(a) >= (len(weights)-1)*stride+len(dst)")
+	k.Loop("len(dst)/Lanes", func() {
+		sum, weight, row := k.Var(dst.Load(0).Mul(keep)), weights.Copy(), a.Copy()
+		k.Loop("len(weights)", func() {
+			sum.Set(weight.Broadcast(0).MulAdd(row.Load(0), sum))
+			k.Advance(1, weight)
+			k.AdvanceBy("stride", row)
+		})
+		dst.Store(0, sum)
+		k.Advance(lanes, dst, a)
+	})
+	return k
+}
+
+func dotLanes() *Kernel {
+	k := NewKernel("DotLanes", "sets lane l of dst to Σ_i a[16i+l] · b[16i+l], over whole groups of 16 numbers.")
+	dst, a, b := k.Row("dst"), k.Floats("a"), k.Floats("b")
+	k.Need("len(b) >= len(a)")
+	sum := k.Var(k.Const(0))
+	k.Loop("len(a)/Lanes", func() {
+		sum.Set(a.Load(0).MulAdd(b.Load(0), sum))
+		k.Advance(lanes, a, b)
+	})
+	dst.Store(0, sum)
+	return k
+}
+
+func gather() *Kernel {
+	k := NewKernel("Gather", "sets dst_i to the first 16 numbers in row i of a.")
+	dst, a := k.Rows("dst"), k.Floats("a")
+	k.Int("stride")
+	k.Need("stride >= 0 && len(a) >= (len(dst)-1)*stride+Lanes")
+	k.Loop("len(dst)", func() {
+		dst.Store(0, a.Load(0))
+		k.Advance(1, dst)
+		k.AdvanceBy("stride", a)
+	})
+	return k
+}

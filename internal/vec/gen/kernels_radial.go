@@ -1,0 +1,120 @@
+package main
+
+// The kernels of a radial-basis layer. Each lane is a point, x holds its D
+// coordinates, and centre j is at centres[j*D:][:D].
+
+func radialKernels() []*Kernel {
+	return []*Kernel{roundExponents(), axisExponents(), fullExponents(), gaussians(), largest(), total()}
+}
+
+// storeExponent writes factor · squares, or a finite stand-in if that overflows.
+func storeExponent(dst, factors *Cursor, n int, squares *Value) {
+	dst.Store(n, squares.Mul(factors.Broadcast(n)).Max(dst.k.Const(-1e300)))
+}
+
+func exponentKernel(name, squares string) (k *Kernel, dst, x, centres, factors *Cursor) {
+	k = NewKernel(name, "sets dst_j to factors_j · "+squares+", or to −1e300 if that is less.")
+	dst, x, centres, factors = k.Rows("dst"), k.Rows("x"), k.Floats("centres"), k.Floats("factors")
+	k.Need("len(centres) >= len(dst)*len(x) && len(factors) >= len(dst)")
+	return k, dst, x, centres, factors
+}
+
+func roundExponents() *Kernel {
+	k, dst, x, centres, factors := exponentKernel("RoundExponents", "|x − centre_j|²")
+	k.Blocks("len(dst)", 4, func(units int) {
+		sums, centre, xi := k.zeros(units), centres.strided(units, "len(x)"), x.Copy()
+		k.Blocks("len(x)", 4, func(size int) {
+			for i := range size {
+				coordinate := xi.Load(i)
+				for j, sum := range sums {
+					gap := centre[j].Broadcast(i).Sub(coordinate)
+					sum.Set(gap.MulAdd(gap, sum))
+				}
+			}
+			k.Advance(size, xi)
+			k.Advance(size, centre...)
+		})
+		for j, sum := range sums {
+			storeExponent(dst, factors, j, sum)
+			k.AdvanceBy("len(x)", centres)
+		}
+		k.Advance(units, dst, factors)
+	})
+	return k
+}
+
+func axisExponents() *Kernel {
+	k, dst, x, centres, factors := exponentKernel("AxisExponents", "Σ_i (shapes_ji · (x_i − centre_ji))²")
+	shapes := k.Floats("shapes")
+	k.Need("len(shapes) >= len(dst)*len(x)")
+	k.Loop("len(dst)", func() {
+		sum, xi := k.Var(k.Const(0)), x.Copy()
+		k.Loop("len(x)", func() {
+			gap := centres.Broadcast(0).Sub(xi.Load(0)).Mul(shapes.Broadcast(0))
+			sum.Set(gap.MulAdd(gap, sum))
+			k.Advance(1, centres, shapes, xi)
+		})
+		storeExponent(dst, factors, 0, sum)
+		k.Advance(1, dst, factors)
+	})
+	return k
+}
+
+func fullExponents() *Kernel {
+	k, dst, x, centres, factors := exponentKernel("FullExponents", "|shape_j · (x − centre_j)|² for D × D shapes")
+	shapes := k.Floats("shapes")
+	k.Need("len(shapes) >= len(dst)*len(x)*len(x)")
+	k.Loop("len(dst)", func() {
+		sum := k.Var(k.Const(0))
+		k.Blocks("len(x)", 4, func(axes int) {
+			along, shape, centre, xi := k.zeros(axes), shapes.strided(axes, "len(x)"), centres.Copy(), x.Copy()
+			k.Loop("len(x)", func() {
+				gap := centre.Broadcast(0).Sub(xi.Load(0))
+				for a, length := range along {
+					length.Set(shape[a].Broadcast(0).MulAdd(gap, length))
+				}
+				k.Advance(1, centre, xi)
+				k.Advance(1, shape...)
+			})
+			for _, length := range along {
+				sum.Set(length.MulAdd(length, sum))
+				k.AdvanceBy("len(x)", shapes)
+			}
+		})
+		storeExponent(dst, factors, 0, sum)
+		k.Advance(1, dst, factors)
+		k.AdvanceBy("len(x)", centres)
+	})
+	return k
+}
+
+func gaussians() *Kernel {
+	k := NewKernel("Gaussians", "sets dst to Exp(exponents − shift), for a difference ≤ 0. Results under\n"+
+		"e⁻³⁰⁰ become 0, so that no product of two is subnormal, which is slow.")
+	dst, exponents, shift := k.Rows("dst"), k.Rows("exponents"), k.Row("shift")
+	k.eachRow(dst, []*Cursor{exponents}, func() *Value {
+		a := exponents.Load(0).Sub(shift.Load(0))
+		return a.IfLess(k.Const(-300), k.Const(-709), a).expInRange()
+	})
+	return k
+}
+
+func foldKernel(name, doc string, start float64, f func(a, b *Value) *Value) *Kernel {
+	k := NewKernel(name, doc)
+	dst, src := k.Row("dst"), k.Rows("src")
+	result := k.Var(k.Const(start))
+	k.Loop("len(src)", func() {
+		result.Set(f(result, src.Load(0)))
+		k.Advance(1, src)
+	})
+	dst.Store(0, result)
+	return k
+}
+
+func largest() *Kernel {
+	return foldKernel("LargestExponent", "sets dst to the largest of src, or to −1e300 if that is more.", -1e300, (*Value).Max)
+}
+
+func total() *Kernel {
+	return foldKernel("TotalActivation", "sets dst to the sum of src.", 0, (*Value).Add)
+}
