@@ -86,7 +86,26 @@ type member struct {
 	source             tomlfile.Value
 }
 
-// readMembers returns the items of positive frequency in a table of categories, in listed order.
+// A structure is the items of positive frequency in a table of categories.
+type structure struct {
+	members    []member // in listed order
+	byStimulus map[int][]member
+}
+
+// readStructure reads a table of categories, once for all the conditions that share it.
+func (l *loader) readStructure(table tomlfile.Value, set *stimulusSet, c condition) structure {
+	s, ok := set.structures[table.Where()]
+	if ok {
+		return s
+	}
+	s = structure{l.readMembers(table, set, c), map[int][]member{}}
+	for _, m := range s.members {
+		s.byStimulus[m.stimulus] = append(s.byStimulus[m.stimulus], m)
+	}
+	set.structures[table.Where()] = s
+	return s
+}
+
 func (l *loader) readMembers(table tomlfile.Value, set *stimulusSet, c condition) []member {
 	if !table.IsTable() {
 		return nil // only names, or nothing

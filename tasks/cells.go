@@ -19,35 +19,56 @@ type cellBuilder struct {
 	conditions, phases, stimulusNames names
 	participants                      map[string]string // by datafile.Fold
 
-	inCondition map[string][]int    // the segments of each condition; under "", all
-	selected    map[selection][]int // the segments that hold each selection's trials
+	inCondition map[string][]int // the segments of each condition; under "", all
+	selected    map[selection]*trialSet
 	cells       map[cellKey]int
-	rows        map[[2]int]string // where each cell's responses are stated
-	tallies     []tally           // one for each cell
+	tallies     []tally     // one for each cell
+	stated      []statedRow // one for each row
 
 	poolsPhases bool // whether a row that does so has been warned of
 }
 
+// A trialSet is a selection with the segments that hold its trials. Participants share it.
+type trialSet struct {
+	selection
+	segments []int
+}
+
 type cellKey struct {
 	participant string
-	selection
+	trials      *trialSet
 }
 
 // A tally sums the rows of a cell.
 type tally struct {
-	selection
-	where    string // of its first row
-	rows     int
-	sum      float64
-	slack    float64 // by which rounding may have moved the sum
-	segments []int   // those that hold its trials
+	*trialSet
+	firstRow, lastRow, rows int
+	sum                     float64
+	slack                   float64 // by which rounding may have moved the sum
+}
+
+// A statedRow tells where a row stands, and links it to the one before it in its cell.
+type statedRow struct {
+	where    string
+	previous int // or None
+}
+
+// where returns the place of a cell's first row.
+func (b *cellBuilder) where(cell int) string { return b.stated[b.tallies[cell].firstRow].where }
+
+// push is append with doubling, which copies a million large elements far less often.
+func push[T any](list []T, x T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, x)
 }
 
 func newCellBuilder(l *loader, shared observation) *cellBuilder {
 	b := &cellBuilder{
 		loader: l, shared: shared,
 		participants: map[string]string{},
-		inCondition:  map[string][]int{}, selected: map[selection][]int{}, cells: map[cellKey]int{}, rows: map[[2]int]string{},
+		inCondition:  map[string][]int{}, selected: map[selection]*trialSet{}, cells: map[cellKey]int{},
 	}
 	for i, s := range l.segments {
 		b.inCondition[""] = append(b.inCondition[""], i)
@@ -79,8 +100,7 @@ func (b *cellBuilder) add(o observation) {
 }
 
 func (b *cellBuilder) addRow(o *observation) error {
-	s := b.study
-	if len(s.Rows) == MaxRows {
+	if len(b.study.Rows) == MaxRows {
 		return fmt.Errorf("there are more observed rows than the limit of %d", MaxRows)
 	}
 	if err := o.inherit(&b.shared); err != nil {
@@ -103,27 +123,35 @@ func (b *cellBuilder) addRow(o *observation) error {
 	if err != nil {
 		return err
 	}
-	if first, repeated := b.rows[[2]int{c, int(response)}]; repeated {
-		return fmt.Errorf("the row repeats the one at %s; remove it, or tell them apart by participant, condition, phase, block or stimulus%s", first, b.ignoredColumns())
-	}
-	b.rows[[2]int{c, int(response)}] = o.where
-	s.Rows = append(s.Rows, Row{Cell: c, Response: response, Observed: p})
+	return b.addToCell(Row{Cell: c, Response: response, Observed: p}, o)
+}
 
+func (b *cellBuilder) addToCell(row Row, o *observation) error {
+	s, c := b.study, row.Cell
 	t := &b.tallies[c]
+	for i := t.lastRow; i != None; i = b.stated[i].previous {
+		if s.Rows[i].Response == row.Response {
+			return fmt.Errorf("the row repeats the one at %s; remove it, or tell them apart by participant, condition, phase, block or stimulus%s", b.stated[i].where, b.ignoredColumns())
+		}
+	}
+	b.stated = push(b.stated, statedRow{o.where, t.lastRow})
+	t.lastRow = len(s.Rows)
+	s.Rows = push(s.Rows, row)
+
 	t.rows++
-	t.sum += p
+	t.sum += row.Observed
 	if math.IsNaN(o.count) {
 		t.slack += rounding
 	}
 	switch {
 	case math.IsNaN(o.n):
 	case s.Cells[c].N != 0 && s.Cells[c].N != o.n:
-		return fmt.Errorf("n is %v, but %v at %s, which selects the same trials; n counts all responses to those trials, and count those of one kind", o.n, s.Cells[c].N, t.where)
+		return fmt.Errorf("n is %v, but %v at %s, which selects the same trials; n counts all responses to those trials, and count those of one kind", o.n, s.Cells[c].N, b.where(c))
 	default:
 		s.Cells[c].N = o.n
 	}
 	if t.sum > 1+t.slack {
-		return fmt.Errorf("the responses to these trials, from %s on, add up to a proportion of %.4g; they can add up to 1 at most%s", t.where, t.sum, b.ignoredColumns())
+		return fmt.Errorf("the responses to these trials, from %s on, add up to a proportion of %.4g; they can add up to 1 at most%s", b.where(c), t.sum, b.ignoredColumns())
 	}
 	return nil
 }
@@ -155,29 +183,30 @@ func (b *cellBuilder) responseOf(label string) (Response, error) {
 // cell returns the index of a row's cell, adding it if it is new.
 func (b *cellBuilder) cell(o *observation, sel selection) (int, error) {
 	s := b.study
-	key := cellKey{canonical(o.participant), sel}
+	trials := b.selected[sel]
+	if trials == nil {
+		segments, err := b.segmentsOf(sel)
+		if err != nil {
+			return 0, err
+		}
+		trials = &trialSet{sel, segments}
+		b.selected[sel] = trials
+	}
+	key := cellKey{canonical(o.participant), trials}
 	if c, ok := b.cells[key]; ok {
 		return c, nil
 	}
 	if len(s.Cells) > 0 && (s.Cells[0].Participant == "") != (key.participant == "") {
-		return 0, fmt.Errorf("only one of this row and the one at %s names a participant; name one in every row or in none", b.tallies[0].where)
+		return 0, fmt.Errorf("only one of this row and the one at %s names a participant; name one in every row or in none", b.where(0))
 	}
 	folded := datafile.Fold(key.participant)
 	if other, ok := b.participants[folded]; ok && other != key.participant {
 		return 0, fmt.Errorf("the participants %q and %q differ only in case; spell them alike if they are one person, or else rename one", other, key.participant)
 	}
 	b.participants[folded] = key.participant
-	segments, ok := b.selected[sel]
-	if !ok {
-		var err error
-		if segments, err = b.segmentsOf(sel); err != nil {
-			return 0, err
-		}
-		b.selected[sel] = segments
-	}
 	b.cells[key] = len(s.Cells)
-	b.tallies = append(b.tallies, tally{selection: sel, where: o.where, slack: 1e-12, segments: segments})
-	s.Cells = append(s.Cells, Cell{
+	b.tallies = push(b.tallies, tally{trialSet: trials, firstRow: len(s.Rows), lastRow: None, slack: 1e-12})
+	s.Cells = push(s.Cells, Cell{
 		Participant: key.participant, Condition: sel.condition, Phase: sel.phase, Stimulus: sel.stimulus,
 		FirstBlock: sel.firstBlock, LastBlock: sel.lastBlock,
 	})
@@ -192,24 +221,24 @@ func (b *cellBuilder) finish() {
 		s.Pooled = false
 		warnNoEffect(b.root.Get("fit"), "the data name no participants", "level")
 	}
-	for _, t := range b.tallies {
+	for c, t := range b.tallies {
 		complete := t.rows == len(s.Categories) || t.accuracy && t.rows == 2
 		if !complete || t.sum >= 1-t.slack {
 			continue
 		}
 		const short = "every response to the trials at %s is listed, but they add up to a proportion of %.4g; leave missed responses out of n, so that the others add up to 1"
 		if s.Loss == NLL {
-			b.root.Get("observed").Errorf(short, t.where, t.sum)
+			b.root.Get("observed").Errorf(short, b.where(c), t.sum)
 		}
-		b.root.Get("observed").Warnf(short, t.where, t.sum)
+		b.root.Get("observed").Warnf(short, b.where(c), t.sum)
 		break
 	}
 	if s.Loss != NLL {
 		return
 	}
 	if first, second, found := b.findOverlap(); found {
-		b.fail(b.tallies[second].where, fmt.Errorf(
-			`the row counts trials that the one at %s counts too, which a likelihood cannot do; narrow one of them, or set loss = "sse" under [fit]`, b.tallies[first].where))
+		b.fail(b.where(second), fmt.Errorf(
+			`the row counts trials that the one at %s counts too, which a likelihood cannot do; narrow one of them, or set loss = "sse" under [fit]`, b.where(first)))
 	}
 }
 
@@ -221,9 +250,9 @@ func (b *cellBuilder) chooseLoss() Loss {
 	case withoutN < 0:
 		return NLL
 	case stated == NLL:
-		b.root.Get("fit").Get("loss").Errorf(`"nll" needs the number of responses, but the row at %s has no n; add it, or use "sse"`, b.tallies[withoutN].where)
+		b.root.Get("fit").Get("loss").Errorf(`"nll" needs the number of responses, but the row at %s has no n; add it, or use "sse"`, b.where(withoutN))
 	case slices.ContainsFunc(b.study.Cells, func(c Cell) bool { return c.N > 0 }):
-		b.root.Get("observed").Warnf(`the row at %s has no n, so fits minimise squared error; give every row an n for a likelihood, or set loss = "sse" under [fit]`, b.tallies[withoutN].where)
+		b.root.Get("observed").Warnf(`the row at %s has no n, so fits minimise squared error; give every row an n for a likelihood, or set loss = "sse" under [fit]`, b.where(withoutN))
 	}
 	return SSE
 }

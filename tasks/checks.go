@@ -105,10 +105,10 @@ var labelPattern = regexp.MustCompile(`^\s*(?:([^,:<>='"]+?)\s*=\s*)?(?:'([^']+)
 // parseCheck splits a check into groups, from the highest to the lowest, of terms, which are lists of labels.
 func parseCheck(text string) ([][][]label, error) {
 	var (
-		groups    [][][]label
-		group     [][]label
-		written   []label
-		direction string
+		groups  [][][]label
+		group   [][]label
+		written []label
+		signs   []string // between the groups
 	)
 	for rest, sign := text, ">"; sign != ""; {
 		m := labelPattern.FindStringSubmatch(rest)
@@ -123,14 +123,15 @@ func parseCheck(text string) ([][][]label, error) {
 			continue
 		}
 		groups, group = append(groups, group), nil
-		direction += sign
+		signs = append(signs, sign)
 	}
+	rising := slices.Contains(signs, "<")
 	switch {
-	case direction == "":
+	case len(groups) == 1:
 		return nil, errors.New(`nothing is compared; write a claim such as "A, B > C"`)
-	case strings.Trim(direction, direction[:1]) != "":
+	case rising && slices.Contains(signs, ">"):
 		return nil, errors.New("both > and < appear; write two checks")
-	case direction[0] == '<':
+	case rising:
 		slices.Reverse(groups)
 	}
 	return groups, nil

@@ -3,6 +3,7 @@ package tasks
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -205,6 +206,7 @@ func (l *loader) addDefaultRows() {
 	}
 	for _, seg := range l.segments {
 		if seg.teaches {
+			s.Cells = slices.Grow(s.Cells, seg.blocks)
 			for block := 1; block <= seg.blocks; block++ {
 				s.Cells = append(s.Cells, Cell{Condition: seg.condition, Phase: seg.phase, FirstBlock: block, LastBlock: block})
 				addRow(Correct)
@@ -215,10 +217,8 @@ func (l *loader) addDefaultRows() {
 			l.root.Errorf("phase %s would bring the predictions above the limit of %d rows; show fewer stimuli in it", seg.phase, MaxRows)
 			return
 		}
-		for _, stimulus := range seg.stimuli.names.list {
-			if _, shown := seg.shows[stimulus]; !shown {
-				continue
-			}
+		asListed := func(a, b string) int { return seg.stimuli.names.find(a) - seg.stimuli.names.find(b) }
+		for _, stimulus := range slices.SortedFunc(maps.Keys(seg.shows), asListed) {
 			s.Cells = append(s.Cells, Cell{Condition: seg.condition, Phase: seg.phase, Stimulus: stimulus})
 			for k := range s.Categories {
 				addRow(Response(k))

@@ -28,6 +28,7 @@ type slot struct {
 
 // buildTasks makes the task of each condition of a group study.
 func (l *loader) buildTasks() {
+	warned := false
 	for _, c := range l.conditions {
 		set := l.readStimuli(c)
 		phases := c.required("phases", `add a [[phases]] table with name = "training" and a number of blocks`)
@@ -37,7 +38,7 @@ func (l *loader) buildTasks() {
 		b := taskBuilder{
 			loader: l, condition: c, set: set,
 			task:     &Task{Condition: c.name, Dimensions: set.dimensions, Categories: l.study.Categories},
-			training: l.readMembers(c.get("categories"), set, c),
+			training: l.readStructure(c.get("categories"), set, c),
 		}
 		first := len(l.segments)
 		for _, phase := range phases.List() {
@@ -46,7 +47,8 @@ func (l *loader) buildTasks() {
 		if len(b.task.Blocks) == 0 {
 			phases.Expected("at least one phase")
 		}
-		if !slices.ContainsFunc(l.segments[first:], func(s segment) bool { return s.teaches }) {
+		if !warned && !slices.ContainsFunc(l.segments[first:], func(s segment) bool { return s.teaches }) {
+			warned = true
 			phases.Warnf("%sno trial gives feedback, so no model can learn", c.prefix())
 		}
 		b.keepWhatIsShown()
@@ -59,7 +61,7 @@ type taskBuilder struct {
 	*loader
 	condition condition
 	set       *stimulusSet
-	training  []member // the condition's own categories
+	training  structure // the condition's own categories
 
 	task   *Task // until keepWhatIsShown, its items index set.stimuli
 	items  map[Item]int32
@@ -82,6 +84,7 @@ func (b *taskBuilder) addPhase(phase tomlfile.Value) {
 	} else {
 		b.repeatSlots(&block, phase, blocks, slots, feedback)
 	}
+	b.task.Blocks = slices.Grow(b.task.Blocks, blocks)
 	for block.Number = 1; block.Number <= blocks; block.Number++ {
 		b.task.Blocks = append(b.task.Blocks, block)
 	}
@@ -106,31 +109,34 @@ func (b *taskBuilder) countPhase(phase tomlfile.Value, blocks int, slots []slot)
 		phase.Get("blocks").Errorf("the study's phases and conditions have more blocks in all than the limit of %d", MaxBlocks)
 	}
 	for _, s := range slots {
-		b.listed += len(s.members)
-	}
-	if b.listed > MaxItems {
-		phase.Errorf("the study's phases and conditions list more items in all than the limit of %d", MaxItems)
+		b.countItems(phase, len(s.members))
 	}
 	if len(b.segments) == MaxPhases {
 		phase.Errorf("the study's conditions have more phases in all than the limit of %d", MaxPhases)
 	}
 }
 
+func (b *taskBuilder) countItems(phase tomlfile.Value, n int) {
+	if b.listed += n; b.listed > MaxItems && !b.failed() {
+		phase.Errorf("the study's phases and conditions list more items in all than the limit of %d", MaxItems)
+	}
+}
+
 // readSlots returns what one repeat of a phase shows.
 func (b *taskBuilder) readSlots(phase tomlfile.Value) []slot {
-	members := b.training
+	training := b.training
 	if own := phase.Get("categories"); own.Exists() {
 		if !own.IsTable() {
 			own.Expected(`each category's items, such as { A = ["s1"], B = ["s2"] }`)
 		}
-		members = b.readMembers(own, b.set, b.condition)
+		training = b.readStructure(own, b.set, b.condition)
 	}
 
 	var slots []slot
 	show := phase.Get("show")
 	if !show.IsList() && b.showKeyword(show) == "training" {
-		for i, m := range members {
-			slots = append(slots, slot{m.frequency, members[i : i+1]})
+		for i, m := range training.members {
+			slots = append(slots, slot{m.frequency, training.members[i : i+1]})
 		}
 		if len(slots) == 0 {
 			phase.Errorf(`%sthis phase has no training items to show; list them under categories, as in A = ["s1", "s2"]`, b.condition.prefix())
@@ -138,15 +144,12 @@ func (b *taskBuilder) readSlots(phase tomlfile.Value) []slot {
 		return slots
 	}
 
-	byStimulus := map[int][]member{}
-	for _, m := range members {
-		byStimulus[m.stimulus] = append(byStimulus[m.stimulus], m)
-	}
 	for _, s := range b.shownStimuli(show) {
-		if byStimulus[s] == nil {
-			byStimulus[s] = []member{{stimulus: s, category: None, frequency: 1}}
+		members := training.byStimulus[s]
+		if members == nil {
+			members = []member{{stimulus: s, category: None, frequency: 1}}
 		}
-		slots = append(slots, slot{1, byStimulus[s]})
+		slots = append(slots, slot{1, members})
 	}
 	if len(slots) == 0 {
 		show.Expected("at least one stimulus")
@@ -194,6 +197,9 @@ func (b *taskBuilder) repeatSlots(block *Block, phase tomlfile.Value, blocks int
 		b.addTrials(block, int(s.times), s.members, feedback)
 	}
 	once, draws := len(block.Fixed), block.Draws
+	if b.countItems(phase, len(draws)*(repeats-1)); b.failed() {
+		return
+	}
 	block.Fixed = slices.Repeat(block.Fixed, repeats)
 	for r := 1; r < repeats; r++ {
 		for _, d := range draws {

@@ -16,6 +16,8 @@ type stimulusSet struct {
 	dimensions []string
 	stimuli    []Stimulus // tasks share their features, so scaling reaches them
 	names      names      // of the stimuli, in the same order
+
+	structures map[string]structure // those read over these stimuli, by their place
 }
 
 // lookUp returns the index of the stimulus that v names, or None after recording the problem.
@@ -48,7 +50,7 @@ func readDimensions(c condition) []string {
 // readStimuli returns a condition's stimuli. Conditions that inherit them share one set.
 func (l *loader) readStimuli(c condition) *stimulusSet {
 	source := c.required("stimuli", `add a [stimuli] table with lines such as s1 = [0, 1], or stimuli = "stimuli.csv"`)
-	set := &stimulusSet{source: source, where: source.Where(), dimensions: readDimensions(c)}
+	set := &stimulusSet{source: source, where: source.Where(), dimensions: readDimensions(c), structures: map[string]structure{}}
 	for _, known := range l.stimuli {
 		if known.where == set.where && slices.Equal(known.dimensions, set.dimensions) {
 			return known
