@@ -9,6 +9,7 @@ import (
 // The limits on trial-level data. docs/trial-data.md lists them.
 const (
 	MaxReplayedTrials = 20_000_000 // of all participants together
+	MaxReplays        = 100_000    // participants times their conditions
 	MaxTrialCells     = 100_000    // groups of trials that are reported
 )
 

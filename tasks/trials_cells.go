@@ -26,6 +26,7 @@ func (r *trialReader) buildCells(study *Study) error {
 		stimulus string
 	}
 	var cells []*trialCell
+	rows := 0
 	offset, numbered := r.blockNumbering()
 	byName, byCondition := map[string]*trialCell{}, map[string]map[key]*trialCell{}
 	for _, person := range r.persons {
@@ -36,6 +37,8 @@ func (r *trialReader) buildCells(study *Study) error {
 			}
 			byKey := byCondition[task.Condition]
 			task.Cells = slices.Repeat([]int32{None}, len(run.trials))
+			var cell *trialCell
+			var last key
 			for i, t := range run.trials {
 				if t.response == None && r.answered() {
 					continue
@@ -44,19 +47,23 @@ func (r *trialReader) buildCells(study *Study) error {
 				if k.transfer {
 					k.stimulus = task.Stimuli[t.stimulus].Name
 				}
-				if byKey[k] == nil {
+				if cell == nil || k != last {
+					cell, last = byKey[k], k
+				}
+				if cell == nil {
 					// Several keys share a cell, since transfer trials are not told apart by block.
-					cell := r.newCell(task.Condition, &r.contexts[k.context], k.transfer, offset, numbered)
+					cell = r.newCell(task.Condition, &r.contexts[k.context], k.transfer, offset, numbered)
 					cell.Stimulus, cell.id = k.stimulus, int32(len(cells))
-					name := cell.name()
-					if byName[name] == nil {
-						byName[name], cells = cell, append(cells, cell)
+					if name := cell.name(); byName[name] != nil {
+						cell = byName[name]
+					} else {
+						byName[name], cells, rows = cell, append(cells, cell), rows+len(cell.counts)
 					}
-					if byKey[k] = byName[name]; len(cells) > MaxTrialCells {
+					if byKey[k] = cell; len(cells) > MaxTrialCells || rows > MaxRows {
 						return errTooManyCells
 					}
 				}
-				task.Cells[i] = byKey[k].count(t, person)
+				task.Cells[i] = cell.count(t, person)
 			}
 		}
 	}

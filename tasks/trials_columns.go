@@ -24,11 +24,12 @@ type trialColumn struct {
 	coded  []string       // and their new labels
 	unlist bool           // whether to read ['f'] as f, which is how PsychoPy can save a key
 
-	index   int    // of the source in the current file, or -1
-	text    string // the last cell that was converted
-	value   string // and its label
-	matched bool   // whether match ever did
-	example string // a cell that it failed on
+	index   int         // of the source in the current file, or -1
+	text    string      // the last cell that was converted
+	value   string      // and its label
+	memory  [][2]string // of cells and their labels
+	matched bool        // whether match ever did
+	example string      // a cell that it failed on
 }
 
 func (s *trialSpec) find(name string) *trialColumn {
@@ -109,7 +110,7 @@ func (s *trialSpec) readRecodes() {
 // attach finds the column in a file, and reports whether it is there.
 func (c *trialColumn) attach(file *trialFile) bool {
 	c.index = file.Find(c.source)
-	c.text, c.value = "", c.convert(file, "")
+	c.text, c.value, c.memory = "", c.convert(file, ""), nil
 	return c.index >= 0 || c.source == fileColumn
 }
 
@@ -126,15 +127,33 @@ func (c *trialColumn) label(file *trialFile) string {
 		return ""
 	}
 	if text := c.cell(file); text != c.text {
-		c.text, c.value = text, c.convert(file, text)
+		c.text, c.value = text, c.recall(file, text)
 	}
 	return c.value
 }
 
+// recall is convert with a memory for the first few values, which for most columns is all of them.
+func (c *trialColumn) recall(file *trialFile, text string) string {
+	const most = 8
+	for _, known := range c.memory {
+		if known[0] == text {
+			return known[1]
+		}
+	}
+	label := c.convert(file, text)
+	if len(c.memory) < most {
+		c.memory = append(c.memory, [2]string{text, label})
+	}
+	return label
+}
+
+// plain reports whether the column is as the file has it.
+func (c *trialColumn) plain() bool { return c.match == nil && len(c.coded) == 0 && c.index >= 0 }
+
 // spelling is like label, but keeps the IDs 1.1 and 1.10 apart.
 func (c *trialColumn) spelling(file *trialFile) string {
 	label := c.label(file)
-	if c.match == nil && len(c.coded) == 0 && len(label) < len(c.text) && strings.HasPrefix(c.text, label) && strings.Contains(label, ".") {
+	if c.plain() && len(label) < len(c.text) && strings.HasPrefix(c.text, label) && strings.Contains(label, ".") {
 		return c.text
 	}
 	return label
@@ -174,7 +193,7 @@ func (c *trialColumn) convert(file *trialFile, text string) string {
 
 // number returns the value as a number, or NaN if it is missing.
 func (c *trialColumn) number(file *trialFile) (float64, error) {
-	if c.match == nil && len(c.coded) == 0 && c.index >= 0 {
+	if c.plain() {
 		x, err := file.Number(c.index)
 		if err != nil {
 			err = fmt.Errorf("%w (recode turns text into numbers, and drop leaves rows out)", err)

@@ -50,7 +50,10 @@ func (v *vocabulary) exact(label string) int {
 
 // find returns the number of a label or else of the one name that differs from it only in case, or None.
 func (v *vocabulary) find(label string) int {
-	if i := v.exact(label); i != None || len(v.list) == 0 {
+	if len(v.list) == 0 {
+		return None
+	}
+	if i := v.exact(label); i != None {
 		return i
 	}
 	if i, ok := v.byFold[datafile.Fold(label)]; ok {

@@ -29,9 +29,6 @@ type trial struct {
 	teaches, missed    bool
 }
 
-// wrongAnswer is a response that the correct column shows to be the other category.
-const wrongAnswer = -2
-
 // A trialContext is what a trial is reported under.
 type trialContext struct {
 	phase, block string
@@ -54,17 +51,11 @@ type trialPerson struct {
 	lastFile *trialFile
 }
 
-// A trialAnswer is a label of the category or response column.
-type trialAnswer struct {
-	isCategory bool
-	first      string // where it is first a response
-}
-
 // A trialReader turns rows into trials.
 type trialReader struct {
 	*trialSpec
-	summary TrialSummary
-	trials  int
+	summary      TrialSummary
+	trials, runs int
 
 	people     vocabulary
 	persons    []*trialPerson
@@ -74,7 +65,11 @@ type trialReader struct {
 	contextIDs map[string]int32
 	skips      map[any]int // indices into summary.Skipped
 
-	answeredWithoutStimulus, unjudgeable rowCount
+	answeredWithoutStimulus, unjudgeable, incomplete rowCount
+
+	// Most rows have the same participant and context as the one before.
+	lastPerson  int
+	lastContext int32
 
 	key      []byte // scratch, for looking things up without allocating
 	features []float64
@@ -138,6 +133,11 @@ func (r *trialReader) readRow(file *trialFile) error {
 		return nil
 	case file.lacks != nil:
 		return file.lacks
+	case r.isTotal(file):
+		r.skip(file, "a row of totals", "%v")
+		return nil
+	case slices.ContainsFunc(r.features, math.IsNaN):
+		r.incomplete.add(file)
 	}
 	run, err := r.runOf(file, condition, design)
 	if err != nil {
@@ -157,7 +157,16 @@ func (r *trialReader) readRow(file *trialFile) error {
 	return nil
 }
 
-var errTooManyCells = fmt.Errorf("the trials fall into more than the limit of %d groups for reporting; name columns with fewer values as phase, block and labels", MaxTrialCells)
+// isTotal recognises the sums or means that a spreadsheet's user may add below the trials.
+func (r *trialReader) isTotal(file *trialFile) bool {
+	if r.category.label(file) != "" || r.response.label(file) != "" {
+		return false
+	}
+	first := file.Text(0)
+	return slices.ContainsFunc([]string{"total", "totals", "sum", "mean", "average"}, func(word string) bool { return strings.EqualFold(first, word) })
+}
+
+var errTooManyCells = fmt.Errorf("the trials fall into more than the limit of %d groups for reporting, or %d rows; name columns with fewer values as phase, block and labels", MaxTrialCells, MaxRows)
 
 // readStimulus returns the name of the row's stimulus, and leaves in r.features those that columns give.
 func (r *trialReader) readStimulus(file *trialFile, design *trialDesign) (name string, shown bool, err error) {
@@ -171,7 +180,10 @@ func (r *trialReader) readStimulus(file *trialFile, design *trialDesign) (name s
 			condition, suggest.Fix(condition, r.conditions.list))
 	}
 	if len(design.stimuli) > 0 && name != "" {
-		i := design.names.exact(r.stimulus.spelling(file))
+		i := None
+		if r.stimulus.plain() {
+			i = design.names.exact(r.stimulus.text) // names such as 1.10 and 0,1 are no numbers
+		}
 		if i == None {
 			i = design.names.find(name)
 		}
@@ -220,11 +232,12 @@ func (r *trialReader) runOf(file *trialFile, condition string, design *trialDesi
 			return nil, r.participant.errorf(file, "the participant is missing (%q); fill it in, or leave such rows out with drop = { %q = \"NA\" }", name, r.participant.name)
 		}
 	}
-	i := r.people.exact(name)
-	if i == None {
-		i, r.persons = r.people.add(name), append(r.persons, &trialPerson{})
+	if len(r.persons) == 0 || r.people.list[r.lastPerson] != name {
+		if r.lastPerson = r.people.exact(name); r.lastPerson == None {
+			r.lastPerson, r.persons = r.people.add(name), append(r.persons, &trialPerson{})
+		}
 	}
-	person := r.persons[i]
+	person := r.persons[r.lastPerson]
 	if person.lastFile != file {
 		if person.lastFile != nil && r.participant == nil {
 			return nil, fmt.Errorf("%s and %s would both be participant %q; name a participant column, which derive can take from the path, %q",
@@ -244,8 +257,12 @@ func (r *trialReader) runOf(file *trialFile, condition string, design *trialDesi
 		return nil, r.condition.errorf(file, "participant %s returns to condition %q, but a learner starts afresh in each condition; "+
 			"for kinds of trial that are mixed within a session, write labels = [%q] in place of condition", name, condition, r.condition.name)
 	}
+	if r.runs++; r.runs > MaxReplays || len(person.runs) == MaxConditions {
+		return nil, fmt.Errorf("%s: the data pass the limit of %d participants (counted once for each condition) or of %d conditions each; "+
+			"check that participant and condition name the right columns", file.Where(), MaxReplays, MaxConditions)
+	}
 	run := &trialRun{
-		task:   &Task{Participant: r.people.list[i], Condition: condition, Dimensions: design.dimensions},
+		task:   &Task{Participant: r.people.list[r.lastPerson], Condition: condition, Dimensions: design.dimensions},
 		design: design, stimuli: map[string]int32{}, first: file.Where(),
 	}
 	person.runs, design.used = append(person.runs, run), true
@@ -255,12 +272,17 @@ func (r *trialReader) runOf(file *trialFile, condition string, design *trialDesi
 // context returns the index of the current row's phase, block and labels.
 func (r *trialReader) context(file *trialFile) int32 {
 	present := func(c *trialColumn) string {
-		if label := c.label(file); !r.meansMissing(label) {
+		if label := c.label(file); label != "" && !r.meansMissing(label) {
 			return label
 		}
 		return ""
 	}
 	phase, block := present(r.phase), present(r.block)
+	if len(r.contexts) > 0 && len(r.labels) == 0 {
+		if last := &r.contexts[r.lastContext]; last.phase == phase && last.block == block {
+			return r.lastContext
+		}
+	}
 	r.key = append(append(append(r.key[:0], phase...), 0), block...)
 	for _, c := range r.labels {
 		r.key = append(append(r.key, 0), present(c)...)
@@ -275,73 +297,6 @@ func (r *trialReader) context(file *trialFile) int32 {
 		}
 		r.contexts = append(r.contexts, context)
 	}
+	r.lastContext = i
 	return i
-}
-
-// readAnswers fills in the category and the response, and whether the trial teaches.
-func (r *trialReader) readAnswers(file *trialFile, t *trial) (err error) {
-	t.response = None
-	if t.category, err = r.answer(file, r.category); err != nil {
-		return err
-	}
-	if t.category != None {
-		r.answerUses[t.category].isCategory = true
-	}
-	if t.teaches, err = r.feedback.holds(r.trialSpec, file); err != nil {
-		return err
-	}
-	if t.teaches = t.teaches && t.category != None; !r.answered() {
-		return nil
-	}
-	t.missed = r.response != nil && missingLabel(r.response.label(file), &r.categories)
-	if !t.missed && r.correct != nil {
-		if t.category == None && (r.response != nil || !datafile.Missing(r.correct.label(file))) {
-			r.unjudgeable.add(file)
-			return nil
-		}
-		t.missed = datafile.Missing(r.correct.label(file))
-	}
-	if t.missed {
-		return nil
-	}
-	if scored, err := r.score.holds(r.trialSpec, file); !scored || err != nil {
-		return err
-	}
-	if r.correct == nil {
-		t.response, err = r.answer(file, r.response)
-		return err
-	}
-	switch label := r.correct.label(file); truthOf(label) {
-	case 1:
-		t.response = t.category
-	case 0:
-		t.response = wrongAnswer
-	default:
-		return r.correct.errorf(file, `%.60q is not 1, 0, true or false; say which it is, or that it is a miss, as in %s`, label, r.correct.recodeExample(label, `"NA"`))
-	}
-	return nil
-}
-
-// answer returns the index in r.answers of the category or response column's label, or None.
-func (r *trialReader) answer(file *trialFile, column *trialColumn) (int16, error) {
-	label := column.label(file)
-	i := r.answers.exact(label)
-	if i == None {
-		if missingLabel(label, &r.categories) {
-			return None, nil
-		}
-		if len(r.categories.list) > 0 && r.categories.find(label) == None {
-			return None, r.noCategory(column, file.Where(), label)
-		}
-		if i = r.answers.add(label); i >= MaxCategories {
-			return None, column.errorf(file, "there are more than the limit of %d categories; check that category and response name the right columns", MaxCategories)
-		}
-		r.answerUses = append(r.answerUses, trialAnswer{first: file.Where()})
-	}
-	return int16(i), nil
-}
-
-func (r *trialReader) noCategory(column *trialColumn, where, label string) error {
-	return column.errorAt(where, `%.60q is not a category (%s); say which it means, or "NA" for none, as in %s`,
-		label, suggest.List(r.categories.list), column.recodeExample(label, fmt.Sprintf("%q", r.categories.list[0])))
 }

@@ -19,6 +19,9 @@ func (r *trialReader) warn() {
 	if t := r.answeredWithoutStimulus; t.n > 0 {
 		r.table.Warnf("rows with a category but no stimulus are skipped: %d, the first at %s", t.n, t.first)
 	}
+	if t := r.incomplete; t.n > 0 {
+		r.table.Warnf("trials that lack a feature are modelled as not showing it: %d, the first at %s", t.n, t.first)
+	}
 	if t := r.unjudgeable; t.n > 0 {
 		r.table.Get("correct").Warnf("trials without a category are not scored: %d, the first at %s; to score them, use response alone", t.n, t.first)
 	}

@@ -22,6 +22,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
+	"strings"
 )
 
 // The limits on one file.
@@ -30,6 +32,9 @@ const (
 	MaxColumns  = 16384
 	headerDepth = 200 // rows that are searched for the header
 )
+
+// largeText is the size in bytes from which text is split on a second core, and of which only so much is searched for separators.
+const largeText = 1 << 20
 
 // Options say how to read a file. The first three are the study file's keys of the same names.
 type Options struct {
@@ -44,10 +49,10 @@ type Options struct {
 // ErrEmpty is wrapped by the error for a file that holds nothing.
 var ErrEmpty = errors.New("the file is empty")
 
-// Open reads the file at a path, and is otherwise like New.
-func Open(path string, opts Options) (*Reader, error) {
-	f, err := os.Open(path) //nolint:gosec // reading the user's file is the job
-	return load(path, f, err, opts)
+// Open reads a file on disk, and is otherwise like New.
+func Open(name string, opts Options) (*Reader, error) {
+	f, err := os.Open(name) //nolint:gosec // reading the user's file is the job
+	return load(name, f, err, opts)
 }
 
 // OpenFS reads a file of fsys, and is otherwise like New.
@@ -87,7 +92,8 @@ func readAll(f fs.File) ([]byte, error) {
 var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MB; split it, or leave out columns", MaxBytes>>20)
 
 // New finds the table in a file's content and returns a reader that stands
-// before its first row. The content decides the format; name is for messages.
+// before its first row. The content decides the format; name is for messages,
+// except that a .json file must hold JSON.
 // A Reader holds nothing that needs closing.
 func New(name string, data []byte, opts Options) (*Reader, error) {
 	r := &Reader{Name: name, data: data}
@@ -104,7 +110,7 @@ func New(name string, data []byte, opts Options) (*Reader, error) {
 
 func (r *Reader) start(opts Options) error {
 	names := newNameSet(opts.Need, opts.Want)
-	grids, err := gridsOf(r.data, opts, names)
+	grids, err := gridsOf(r.Name, r.data, opts, names)
 	if err != nil {
 		return err
 	}
@@ -115,6 +121,9 @@ func (r *Reader) start(opts Options) error {
 		return errTooWide
 	}
 	r.rewind()
+	if r.separator != 0 && len(r.data) > largeText {
+		r.next = readAhead(r.next)
+	}
 	return nil
 }
 
@@ -131,7 +140,7 @@ type grid struct {
 // A rowSource returns the next row and its place in the file, or io.EOF. It may reuse the slice.
 type rowSource func() (cells []string, place int, err error)
 
-func gridsOf(data []byte, opts Options, names nameSet) ([]grid, error) {
+func gridsOf(name string, data []byte, opts Options, names nameSet) ([]grid, error) {
 	switch {
 	case len(data) > MaxBytes:
 		return nil, errTooLarge
@@ -146,7 +155,10 @@ func gridsOf(data []byte, opts Options, names nameSet) ([]grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !startsJSON.Match(text) {
+	if bytes.HasPrefix(text, []byte("*** Header Start ***")) {
+		return nil, errors.New("this is E-Prime's log, which is no table; export the data from E-DataAid as tab-separated text")
+	}
+	if !startsJSON.Match(text) && !strings.EqualFold(path.Ext(name), ".json") {
 		return textGrids(text), nil
 	}
 	if len(opts.Columns) > 0 {

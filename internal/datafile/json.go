@@ -14,6 +14,8 @@ import (
 
 var startsJSON = regexp.MustCompile(`^\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)`)
 
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN`)
+
 // maxNesting is how deep objects within a row are opened into columns, and how deep rows may lie.
 const maxNesting = 8
 
@@ -74,6 +76,14 @@ func newJSONTable(values []string, names nameSet, descend bool) (*jsonTable, err
 func jsonValues(text []byte) ([]string, error) {
 	if json.Valid(text) {
 		return []string{string(text)}, nil
+	}
+	if bytes.Contains(text, []byte("NaN")) { // which Python writes for a missing number
+		text = stringOrNaN.ReplaceAllFunc(text, func(token []byte) []byte {
+			if token[0] == 'N' {
+				return []byte("null")
+			}
+			return token
+		})
 	}
 	var values []string
 	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {

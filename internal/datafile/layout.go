@@ -69,7 +69,10 @@ func newPreview(g grid, names nameSet) preview {
 			continue
 		}
 		// Of two rows with the same names, a title is the narrower.
-		n := names.count(cells)
+		n := 0
+		if !g.keyed || len(p.rows) == 0 {
+			n = names.count(cells)
+		}
 		if n > p.matches || n > 0 && n == p.matches && filled(p.rows[p.header]) == 1 && filled(cells) > 1 {
 			p.header, p.matches = len(p.rows), n
 		}
@@ -77,6 +80,12 @@ func newPreview(g grid, names nameSet) preview {
 			limit = min(limit, len(p.rows)+sampleRows)
 		}
 		p.rows = append(p.rows, slices.Clone(cells))
+	}
+	// A sentence, split at its spaces, may hold some of the names by chance.
+	if width, _ := p.width(); g.separator == ' ' && 0 < p.matches && p.matches < len(names) {
+		if excess := len(p.rows[p.header]) - width; excess < -1 || excess > 1 {
+			p.matches = 0
+		}
 	}
 	return p
 }
@@ -155,7 +164,9 @@ func mostTabular(previews []preview) *preview {
 func namedLayout(previews []preview, columns []string) (layout, error) {
 	for _, p := range previews {
 		width, _ := p.width()
-		if width == len(columns) || width > len(columns) && !slices.ContainsFunc(p.rows, func(row []string) bool { return !blank(row[min(len(row), len(columns)):]) }) {
+		spills := slices.ContainsFunc(p.rows, func(row []string) bool { return !blank(row[min(len(row), len(columns)):]) })
+		// Lines may end in a separator, and a sheet's rows end at their last value.
+		if width == len(columns) || !spills && (width > len(columns) || p.sheet != "") {
 			return layout{grid: p.grid, header: columns, above: p.titles()}, nil
 		}
 	}
@@ -165,6 +176,9 @@ func namedLayout(previews []preview, columns []string) (layout, error) {
 
 // titles counts the rows at the top that are one cell of text in a wider table.
 func (p *preview) titles() int {
+	if width, _ := p.width(); width == 1 {
+		return 0
+	}
 	return max(0, slices.IndexFunc(p.rows, func(row []string) bool { return filled(row) > 1 || isNumber(row[0]) }))
 }
 

@@ -22,7 +22,7 @@ type Reader struct {
 	err   error
 
 	twins  [][2]int // pairs of columns in use that have the same name
-	marks  []marks  // see decimalComma
+	marks  []marks  // see marksOf
 	ragged int
 }
 

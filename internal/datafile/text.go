@@ -3,6 +3,7 @@ package datafile
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"regexp"
 	"unicode/utf8"
@@ -36,8 +37,9 @@ func decode(data []byte, encoding string) ([]byte, error) {
 	if bytes.Count(text, []byte("\r")) != bytes.Count(text, []byte("\r\n")) {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), newline), []byte("\r"), newline)
 	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, fmt.Errorf(`this is not a text, JSON or xlsx file; export it as CSV or, if it is UTF-16 text, set encoding = "utf-16le"`)
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return nil, fmt.Errorf(`line %d has a NUL byte, so the file is damaged or is not text; export it as CSV or, if it is UTF-16, set encoding = "utf-16le"`,
+			1+bytes.Count(text[:at], newline))
 	}
 	if !utf8.Valid(text) {
 		line := 0
@@ -63,7 +65,7 @@ func textGrids(text []byte) []grid {
 	var grids []grid
 	for _, separator := range separators {
 		// One that does not occur gives a single column, for which the comma serves.
-		if separator == ',' || skipped > 0 || bytes.ContainsRune(text, separator) {
+		if separator == ',' || skipped > 0 || bytes.ContainsRune(text[:min(len(text), largeText)], separator) {
 			grids = append(grids, grid{separator: separator, open: func() rowSource { return splitText(text, separator, skipped) }})
 		}
 	}
@@ -88,7 +90,7 @@ func splitText(text []byte, separator rune, linesBefore int) rowSource {
 		raw := bytes.TrimSpace(text[from:records.InputOffset()])
 		if bytes.IndexByte(raw, '\n') >= 0 {
 			if _, err := newCSV(raw, separator).Read(); err != nil {
-				return nil, line, fmt.Errorf(`a quote (") opens a cell and is not closed; close or remove it`)
+				return nil, line, errors.New(`a quote (") opens a cell and is not closed; close or remove it`)
 			}
 		}
 		if last := len(cells) - 1; separator == ' ' && cells[last] == "" && !bytes.HasSuffix(raw, []byte(`""`)) {
@@ -103,6 +105,7 @@ func newCSV(text []byte, separator rune) *csv.Reader {
 	r.Comma = separator
 	r.FieldsPerRecord = -1
 	r.ReuseRecord = true
-	r.TrimLeadingSpace = separator != '\t'
+	// Cells are trimmed when they are used, so only runs of spaces and a space before a quote need this.
+	r.TrimLeadingSpace = separator == ' ' || separator != '\t' && bytes.Contains(text[:min(len(text), largeText)], []byte(` "`))
 	return r
 }

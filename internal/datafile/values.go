@@ -84,7 +84,7 @@ func ParseNumber(text string) (x float64, ok bool) {
 	// ParseFloat also takes Go's 0x1p-2 and 1_000, and words such as "infinity".
 	for i := range len(text) {
 		if c := text[i]; c > '9' && c != 'e' && c != 'E' || c == ',' {
-			if rest, minus := strings.CutPrefix(text, "−"); minus {
+			if rest, minus := strings.CutPrefix(text, "−"); minus && !strings.HasPrefix(rest, "−") {
 				return ParseNumber("-" + rest)
 			}
 			return 0, false
@@ -106,7 +106,7 @@ func isNumber(text string) bool {
 func (r *Reader) Label(column int) string {
 	text := r.Text(column)
 	if strings.Count(text, ",") == 1 && commaNumber.MatchString(text) {
-		if comma, _ := r.decimalComma(column); comma && r.separator != ',' || r.mostlyCommas() {
+		if comma, _ := r.decimalComma(column); comma && r.separator != ',' || r.marksOf(wholeFile) == decimalCommas {
 			text = strings.Replace(text, ",", ".", 1)
 		}
 	}
@@ -116,51 +116,64 @@ func (r *Reader) Label(column int) string {
 // Number returns a cell of the current row as a finite number, or NaN if it is Missing.
 func (r *Reader) Number(column int) (float64, error) {
 	text := r.Text(column)
-	x, ok := ParseNumber(text)
-	// Only where commas are not separators is 1.234 likely to stand among decimal commas.
-	if ok && (r.separator != ';' && r.separator != '\t' || !mayBeThousands(text)) {
+	if mayBeThousands(text) {
+		return r.thousandsOrFraction(column, text)
+	}
+	if x, ok := ParseNumber(text); ok {
 		return x, nil
 	}
-	if Missing(text) {
-		return math.NaN(), nil
+	if x, ok := ParseNumber(strings.Replace(text, ",", ".", 1)); ok {
+		return x, nil
 	}
-	plain := strings.Replace(text, "−", "-", 1)
-	comma := strings.Contains(plain, ",") && !strings.Contains(plain, ".") && strings.Count(plain, ",") == 1
+	plain := ""
 	switch {
-	case mayBeThousands(plain):
-		var known bool
-		if comma, known = r.decimalComma(column); ok && (!comma || r.marks[column] != decimalCommas) {
-			return x, nil
-		}
-		if ok || !known {
-			return 0, r.Errorf(column, "%q may be a fraction or thousands; save the file without thousands separators and with decimal points", text)
-		}
-	case comma:
-	case commaNumber.MatchString(plain):
-		comma = true
-	case !pointNumber.MatchString(plain):
-		plain = ""
+	case Missing(text):
+		return math.NaN(), nil
+	case pointNumber.MatchString(text):
+		plain = strings.ReplaceAll(text, ",", "")
+	case commaNumber.MatchString(text):
+		plain = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
 	}
-	if comma {
-		plain = strings.Replace(strings.ReplaceAll(plain, ".", ""), ",", ".", 1)
-	} else {
-		plain = strings.ReplaceAll(plain, ",", "")
-	}
-	if x, ok = ParseNumber(plain); !ok {
+	x, ok := ParseNumber(plain)
+	if !ok {
 		return 0, r.Errorf(column, "%q is not a number; correct it, or write NA for a missing value", abridge(text))
+	}
+	return x, nil
+}
+
+// thousandsOrFraction reads 1,234 or 1.234 by the decimal mark that stands around it.
+func (r *Reader) thousandsOrFraction(column int, text string) (float64, error) {
+	plain, sure := text, true
+	if text[len(text)-4] == ',' {
+		var comma bool
+		if comma, sure = r.decimalComma(column); comma {
+			plain = strings.Replace(text, ",", ".", 1)
+		} else {
+			plain = strings.Replace(text, ",", "", 1)
+		}
+	} else if r.separator == ';' || r.separator == '\t' { // where decimal commas are at home
+		sure = r.marksOf(column) != decimalCommas
+	}
+	x, ok := ParseNumber(plain)
+	if !sure || !ok {
+		return 0, r.Errorf(column, "%q may be a fraction or thousands; save the file with decimal points and without thousands separators", text)
 	}
 	return x, nil
 }
 
 // mayBeThousands recognises 1,234 and 1.234.
 func mayBeThousands(text string) bool {
-	text = strings.TrimLeft(text, "+-")
 	mark := len(text) - 4
-	return 1 <= mark && mark <= 3 && (text[mark] == ',' || text[mark] == '.') && text[0] != '0' &&
-		strings.Trim(text[:mark], digits) == "" && strings.Trim(text[mark+1:], digits) == ""
+	if mark < 1 || text[mark] != ',' && text[mark] != '.' {
+		return false
+	}
+	whole := strings.TrimLeft(text[:mark], "+-−")
+	return 1 <= len(whole) && len(whole) <= 3 && whole[0] != '0' && allDigits(whole) && allDigits(text[mark+1:])
 }
 
-const digits = "0123456789"
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
+}
 
 // marks is the set of decimal marks that a column has been seen to use.
 type marks uint8
@@ -173,24 +186,31 @@ const (
 // decimalComma tells whether a comma in a column is a decimal mark, going by the column's
 // other numbers, or else the file's, or else its separator.
 func (r *Reader) decimalComma(column int) (comma, known bool) {
-	if r.marks == nil {
-		r.findMarks()
-	}
-	for _, seen := range []marks{r.marks[column], r.marks[len(r.header)]} {
+	for _, seen := range []marks{r.marksOf(column), r.marksOf(wholeFile)} {
 		if seen == decimalPoints || seen == decimalCommas {
 			return seen == decimalCommas, true
 		}
 	}
-	known = r.separator == ';' && r.marks[column] == 0
+	known = r.separator == ';' && r.marksOf(column) == 0
 	return known, known
 }
 
-// mostlyCommas reports whether the file has decimal commas and no decimal points.
-func (r *Reader) mostlyCommas() bool { return r.marks[len(r.header)] == decimalCommas }
+const wholeFile = -1
+
+// marksOf returns the marks of a column, or of the wholeFile.
+func (r *Reader) marksOf(column int) marks {
+	if r.marks == nil {
+		r.findMarks()
+	}
+	if column == wholeFile {
+		column = len(r.header)
+	}
+	return r.marks[column]
+}
 
 // findMarks notes each column's marks in the first rows, and in a last entry those of the whole file.
 func (r *Reader) findMarks() {
-	const enough = 200_000 // cells
+	const enough = 100_000 // cells
 	r.marks = make([]marks, len(r.header)+1)
 	for scan, cells := r.rescan(), 0; cells < enough && scan.Next(); cells += len(r.header) {
 		for i := range r.header {
