@@ -87,27 +87,43 @@ func logSoftmaxOfTwoAVX512(scoresArg *Row, count0 int)
 //go:noescape
 func logSoftmaxOfTwoAVX2(scoresArg *Row, count0 int)
 
-// RatioScores floors out at 0, in place, and sets dst to Log(out + background).
-func RatioScores(dst []Row, out []Row, background *Row) {
-	if !(len(out) >= len(dst)) {
-		panic("vec: RatioScores needs len(out) >= len(dst)")
-	}
+// Lapse replaces p by (1 − rate)·p + rate·chance.
+func Lapse(p []Row, rate *Row, chance float64) {
 	if active == AVX512 {
-		ratioScoresAVX512(unsafe.SliceData(dst), unsafe.SliceData(out), background, len(dst))
+		lapseAVX512(unsafe.SliceData(p), rate, chance, len(p))
 		return
 	}
 	if active == AVX2 {
-		ratioScoresAVX2(unsafe.SliceData(dst), unsafe.SliceData(out), background, len(dst))
+		lapseAVX2(unsafe.SliceData(p), rate, chance, len(p))
 		return
 	}
-	ratioScoresPortable(dst, out, background)
+	lapsePortable(p, rate, chance)
 }
 
 //go:noescape
-func ratioScoresAVX512(dstArg *Row, outArg *Row, backgroundArg *Row, count0 int)
+func lapseAVX512(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 
 //go:noescape
-func ratioScoresAVX2(dstArg *Row, outArg *Row, backgroundArg *Row, count0 int)
+func lapseAVX2(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
+
+// LogLapse is Lapse for log-probabilities. It leaves alone the lanes whose rate is 0.
+func LogLapse(p []Row, rate *Row, chance float64) {
+	if active == AVX512 {
+		logLapseAVX512(unsafe.SliceData(p), rate, chance, len(p))
+		return
+	}
+	if active == AVX2 {
+		logLapseAVX2(unsafe.SliceData(p), rate, chance, len(p))
+		return
+	}
+	logLapsePortable(p, rate, chance)
+}
+
+//go:noescape
+func logLapseAVX512(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
+
+//go:noescape
+func logLapseAVX2(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 
 // LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),
 // without underflow. It is −Inf if every term is 0.

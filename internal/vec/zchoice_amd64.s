@@ -1387,50 +1387,170 @@ done1:
 	VZEROUPPER
 	RET
 
-// func ratioScoresAVX512(dstArg *[16]float64, outArg *[16]float64, backgroundArg *[16]float64, count0 int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·ratioScoresAVX512(SB), NOSPLIT, $0-32
-	MOVQ  dstArg+0(FP), AX
-	MOVQ  outArg+8(FP), CX
-	MOVQ  backgroundArg+16(FP), DX
-	MOVQ  count0+24(FP), BX
-	TESTQ BX, BX
+// func lapseAVX512(pArg *[16]float64, rateArg *[16]float64, chanceArg float64, count0 int)
+// Requires: AVX, AVX512F
+TEXT ·lapseAVX512(SB), NOSPLIT, $0-32
+	MOVQ  pArg+0(FP), AX
+	MOVQ  rateArg+8(FP), CX
+	MOVQ  count0+24(FP), DX
+	TESTQ DX, DX
 	JLE   done1
 
 loop1:
-	VBROADCASTSD constants<>+8(SB), Z0
-	VMAXPD       (CX), Z0, Z1
-	VMAXPD       64(CX), Z0, Z0
-	VMOVUPD      Z1, (CX)
-	VMOVUPD      Z0, 64(CX)
-	VADDPD       (DX), Z1, Z1
-	VADDPD       64(DX), Z0, Z0
-	VBROADCASTSD constants<>+296(SB), Z2
-	VMULPD       Z2, Z1, Z3
-	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD constants<>+136(SB), Z0
+	VSUBPD       (CX), Z0, Z1
+	VSUBPD       64(CX), Z0, Z0
+	VBROADCASTSD chanceArg+16(FP), Z2
+	VMULPD       (CX), Z2, Z3
+	VMULPD       64(CX), Z2, Z2
+	VFMADD132PD  (AX), Z3, Z1
+	VFMADD132PD  64(AX), Z2, Z0
+	VMOVUPD      Z1, (AX)
+	VMOVUPD      Z0, 64(AX)
+	ADDQ         $+128, AX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func lapseAVX2(pArg *[16]float64, rateArg *[16]float64, chanceArg float64, count0 int)
+// Requires: AVX, FMA3
+TEXT ·lapseAVX2(SB), NOSPLIT, $0-32
+	MOVQ  pArg+0(FP), AX
+	MOVQ  rateArg+8(FP), CX
+	MOVQ  count0+24(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+136(SB), Y0
+	VSUBPD       (CX), Y0, Y1
+	VSUBPD       32(CX), Y0, Y2
+	VSUBPD       64(CX), Y0, Y3
+	VSUBPD       96(CX), Y0, Y0
+	VBROADCASTSD chanceArg+16(FP), Y4
+	VMULPD       (CX), Y4, Y5
+	VMULPD       32(CX), Y4, Y6
+	VMULPD       64(CX), Y4, Y7
+	VMULPD       96(CX), Y4, Y4
+	VFMADD132PD  (AX), Y5, Y1
+	VFMADD132PD  32(AX), Y6, Y2
+	VFMADD132PD  64(AX), Y7, Y3
+	VFMADD132PD  96(AX), Y4, Y0
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y0, 96(AX)
+	ADDQ         $+128, AX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func logLapseAVX512(pArg *[16]float64, rateArg *[16]float64, chanceArg float64, count0 int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·logLapseAVX512(SB), NOSPLIT, $0-32
+	MOVQ  pArg+0(FP), AX
+	MOVQ  rateArg+8(FP), CX
+	MOVQ  count0+24(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+16(SB), Z0
+	VMAXPD       (AX), Z0, Z1
+	VMAXPD       64(AX), Z0, Z0
+	VBROADCASTSD constants<>+24(SB), Z2
+	VBROADCASTSD constants<>+32(SB), Z3
+	VMOVUPD      Z3, Z4
+	VFMADD231PD  Z2, Z1, Z4
+	VFMADD231PD  Z2, Z0, Z3
+	VBROADCASTSD constants<>+32(SB), Z2
+	VSUBPD       Z2, Z4, Z5
+	VSUBPD       Z2, Z3, Z2
+	VBROADCASTSD constants<>+40(SB), Z6
+	VFMADD231PD  Z6, Z5, Z1
+	VFMADD231PD  Z6, Z2, Z0
+	VBROADCASTSD constants<>+48(SB), Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VFMADD213PD  Z0, Z6, Z2
+	VPSLLQ       $0x34, Z4, Z0
+	VPSLLQ       $0x34, Z3, Z1
+	VBROADCASTSD constants<>+56(SB), Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VMOVUPD      Z4, Z6
+	VFMADD231PD  Z5, Z3, Z6
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD constants<>+72(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+80(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+88(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+96(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+104(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+112(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+120(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+128(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+136(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+136(SB), Z3
+	VFMADD213PD  Z3, Z5, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VMULPD       Z0, Z6, Z0
+	VMULPD       Z1, Z4, Z1
+	VBROADCASTSD constants<>+136(SB), Z2
+	VSUBPD       (CX), Z2, Z3
+	VSUBPD       64(CX), Z2, Z2
+	VBROADCASTSD chanceArg+16(FP), Z4
+	VMULPD       (CX), Z4, Z5
+	VMULPD       64(CX), Z4, Z4
+	VFMADD213PD  Z5, Z0, Z3
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD constants<>+296(SB), Z0
+	VMULPD       Z0, Z3, Z1
+	VMULPD       Z0, Z2, Z0
 	VBROADCASTSD constants<>+304(SB), Z4
-	VCMPPD       $0x11, Z4, Z1, K1
-	VMOVUPD      Z1, Z5
-	VMOVUPD      Z3, K1, Z5
-	VMOVUPD      Z5, Z3
-	VCMPPD       $0x11, Z4, Z0, K1
-	VMOVUPD      Z0, Z4
-	VMOVUPD      Z2, K1, Z4
-	VMOVUPD      Z4, Z2
+	VCMPPD       $0x11, Z4, Z3, K1
+	VMOVUPD      Z3, Z5
+	VMOVUPD      Z1, K1, Z5
+	VMOVUPD      Z5, Z1
+	VCMPPD       $0x11, Z4, Z2, K1
+	VMOVUPD      Z2, Z4
+	VMOVUPD      Z0, K1, Z4
+	VMOVUPD      Z4, Z0
 	VBROADCASTSD constants<>+304(SB), Z4
 	VBROADCASTSD constants<>+312(SB), Z5
 	VBROADCASTSD constants<>+8(SB), Z6
-	VCMPPD       $0x11, Z4, Z1, K1
+	VCMPPD       $0x11, Z4, Z3, K1
 	VMOVUPD      Z6, Z7
 	VMOVUPD      Z5, K1, Z7
-	VCMPPD       $0x11, Z4, Z0, K1
+	VCMPPD       $0x11, Z4, Z2, K1
 	VMOVUPD      Z6, Z4
 	VMOVUPD      Z5, K1, Z4
 	VBROADCASTSD constants<>+152(SB), Z5
-	VPADDQ       Z5, Z3, Z3
-	VPADDQ       Z5, Z2, Z2
-	VPSRLQ       $0x34, Z3, Z5
-	VPSRLQ       $0x34, Z2, Z6
+	VPADDQ       Z5, Z1, Z1
+	VPADDQ       Z5, Z0, Z0
+	VPSRLQ       $0x34, Z1, Z5
+	VPSRLQ       $0x34, Z0, Z6
 	VBROADCASTSD constants<>+160(SB), Z8
 	VORPD        Z8, Z5, Z5
 	VORPD        Z8, Z6, Z6
@@ -1440,19 +1560,19 @@ loop1:
 	VSUBPD       Z7, Z5, Z5
 	VSUBPD       Z4, Z6, Z4
 	VBROADCASTSD constants<>+176(SB), Z6
-	VANDPD       Z6, Z3, Z3
-	VANDPD       Z6, Z2, Z2
+	VANDPD       Z6, Z1, Z1
+	VANDPD       Z6, Z0, Z0
 	VBROADCASTSD constants<>+184(SB), Z6
-	VPADDQ       Z6, Z3, Z3
-	VPADDQ       Z6, Z2, Z2
+	VPADDQ       Z6, Z1, Z1
+	VPADDQ       Z6, Z0, Z0
 	VBROADCASTSD constants<>+136(SB), Z6
-	VSUBPD       Z6, Z3, Z3
-	VSUBPD       Z6, Z2, Z2
+	VSUBPD       Z6, Z1, Z1
+	VSUBPD       Z6, Z0, Z0
 	VBROADCASTSD constants<>+192(SB), Z6
-	VADDPD       Z6, Z3, Z7
-	VADDPD       Z6, Z2, Z6
-	VDIVPD       Z7, Z3, Z7
-	VDIVPD       Z6, Z2, Z6
+	VADDPD       Z6, Z1, Z7
+	VADDPD       Z6, Z0, Z6
+	VDIVPD       Z7, Z1, Z7
+	VDIVPD       Z6, Z0, Z6
 	VMULPD       Z7, Z7, Z8
 	VMULPD       Z6, Z6, Z9
 	VBROADCASTSD constants<>+200(SB), Z10
@@ -1486,96 +1606,159 @@ loop1:
 	VFMADD213PD  Z10, Z9, Z11
 	VMULPD       Z8, Z12, Z8
 	VMULPD       Z9, Z11, Z9
-	VSUBPD       Z3, Z8, Z8
-	VSUBPD       Z2, Z9, Z9
+	VSUBPD       Z1, Z8, Z8
+	VSUBPD       Z0, Z9, Z9
 	VBROADCASTSD constants<>+280(SB), Z10
 	VMULPD       Z10, Z5, Z11
 	VMULPD       Z10, Z4, Z10
 	VFMADD213PD  Z11, Z8, Z7
 	VFMADD213PD  Z10, Z9, Z6
-	VADDPD       Z7, Z3, Z3
-	VADDPD       Z6, Z2, Z2
+	VADDPD       Z7, Z1, Z1
+	VADDPD       Z6, Z0, Z0
 	VBROADCASTSD constants<>+288(SB), Z6
-	VFMADD213PD  Z3, Z6, Z5
-	VFMADD213PD  Z2, Z6, Z4
-	VBROADCASTSD constants<>+320(SB), Z2
-	VCMPPD       $0x11, Z2, Z1, K1
-	VMOVUPD      Z1, Z3
-	VMOVUPD      Z5, K1, Z3
-	VCMPPD       $0x11, Z2, Z0, K1
-	VMOVUPD      Z0, Z2
-	VMOVUPD      Z4, K1, Z2
+	VFMADD213PD  Z1, Z6, Z5
+	VFMADD213PD  Z0, Z6, Z4
+	VBROADCASTSD constants<>+320(SB), Z0
+	VCMPPD       $0x11, Z0, Z3, K1
+	VMOVUPD      Z3, Z1
+	VMOVUPD      Z5, K1, Z1
+	VCMPPD       $0x11, Z0, Z2, K1
+	VMOVUPD      Z2, Z0
+	VMOVUPD      Z4, K1, Z0
 	VBROADCASTSD constants<>+8(SB), Z4
 	VBROADCASTSD constants<>+328(SB), Z5
 	VBROADCASTSD constants<>+336(SB), Z6
-	VCMPPD       $0x00, Z4, Z1, K1
+	VCMPPD       $0x00, Z4, Z3, K1
 	VMOVUPD      Z6, Z7
 	VMOVUPD      Z5, K1, Z7
-	VCMPPD       $0x00, Z4, Z0, K1
+	VCMPPD       $0x00, Z4, Z2, K1
 	VMOVUPD      Z6, Z4
 	VMOVUPD      Z5, K1, Z4
 	VBROADCASTSD constants<>+8(SB), Z5
-	VCMPPD       $0x11, Z1, Z5, K1
-	VMOVUPD      Z7, Z1
-	VMOVUPD      Z3, K1, Z1
-	VCMPPD       $0x11, Z0, Z5, K1
-	VMOVUPD      Z4, Z0
-	VMOVUPD      Z2, K1, Z0
+	VCMPPD       $0x11, Z3, Z5, K1
+	VMOVUPD      Z7, Z3
+	VMOVUPD      Z1, K1, Z3
+	VMOVUPD      Z3, Z1
+	VCMPPD       $0x11, Z2, Z5, K1
+	VMOVUPD      Z4, Z2
+	VMOVUPD      Z0, K1, Z2
+	VMOVUPD      Z2, Z0
+	VBROADCASTSD constants<>+8(SB), Z2
+	VMOVUPD      (CX), Z3
+	VCMPPD       $0x00, Z2, Z3, K1
+	VMOVUPD      (AX), K1, Z1
+	VMOVUPD      64(CX), Z3
+	VCMPPD       $0x00, Z2, Z3, K1
+	VMOVUPD      64(AX), K1, Z0
 	VMOVUPD      Z1, (AX)
 	VMOVUPD      Z0, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, CX
-	DECQ         BX
+	DECQ         DX
 	JNZ          loop1
 
 done1:
 	VZEROUPPER
 	RET
 
-// func ratioScoresAVX2(dstArg *[16]float64, outArg *[16]float64, backgroundArg *[16]float64, count0 int)
+// func logLapseAVX2(pArg *[16]float64, rateArg *[16]float64, chanceArg float64, count0 int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·ratioScoresAVX2(SB), NOSPLIT, $0-32
+TEXT ·logLapseAVX2(SB), NOSPLIT, $0-32
 	XORQ AX, AX
 
 pass:
-	MOVQ  dstArg+0(FP), CX
+	MOVQ  pArg+0(FP), CX
 	ADDQ  AX, CX
-	MOVQ  outArg+8(FP), DX
+	MOVQ  rateArg+8(FP), DX
 	ADDQ  AX, DX
-	MOVQ  backgroundArg+16(FP), BX
-	ADDQ  AX, BX
-	MOVQ  count0+24(FP), SI
-	TESTQ SI, SI
+	MOVQ  count0+24(FP), BX
+	TESTQ BX, BX
 	JLE   done1
 
 loop1:
-	VBROADCASTSD constants<>+8(SB), Y0
-	VMAXPD       (DX), Y0, Y1
-	VMAXPD       32(DX), Y0, Y0
-	VMOVUPD      Y1, (DX)
-	VMOVUPD      Y0, 32(DX)
-	VADDPD       (BX), Y1, Y1
-	VADDPD       32(BX), Y0, Y0
-	VBROADCASTSD constants<>+296(SB), Y2
-	VMULPD       Y2, Y1, Y3
-	VMULPD       Y2, Y0, Y2
+	VBROADCASTSD constants<>+16(SB), Y0
+	VMAXPD       (CX), Y0, Y1
+	VMAXPD       32(CX), Y0, Y0
+	VBROADCASTSD constants<>+24(SB), Y2
+	VBROADCASTSD constants<>+32(SB), Y3
+	VMOVUPD      Y3, Y4
+	VFMADD231PD  Y2, Y1, Y4
+	VFMADD231PD  Y2, Y0, Y3
+	VBROADCASTSD constants<>+32(SB), Y2
+	VSUBPD       Y2, Y4, Y5
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+40(SB), Y6
+	VFMADD231PD  Y6, Y5, Y1
+	VFMADD231PD  Y6, Y2, Y0
+	VBROADCASTSD constants<>+48(SB), Y6
+	VFMADD213PD  Y1, Y6, Y5
+	VFMADD213PD  Y0, Y6, Y2
+	VPSLLQ       $0x34, Y4, Y0
+	VPSLLQ       $0x34, Y3, Y1
+	VBROADCASTSD constants<>+56(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPD      Y4, Y6
+	VFMADD231PD  Y5, Y3, Y6
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD constants<>+72(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+80(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+104(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+112(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+120(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+128(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+136(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+136(SB), Y3
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y2, Y4
+	VMULPD       Y0, Y6, Y0
+	VMULPD       Y1, Y4, Y1
+	VBROADCASTSD constants<>+136(SB), Y2
+	VSUBPD       (DX), Y2, Y3
+	VSUBPD       32(DX), Y2, Y2
+	VBROADCASTSD chanceArg+16(FP), Y4
+	VMULPD       (DX), Y4, Y5
+	VMULPD       32(DX), Y4, Y4
+	VFMADD213PD  Y5, Y0, Y3
+	VFMADD213PD  Y4, Y1, Y2
+	VBROADCASTSD constants<>+296(SB), Y0
+	VMULPD       Y0, Y3, Y1
+	VMULPD       Y0, Y2, Y0
 	VBROADCASTSD constants<>+304(SB), Y4
-	VCMPPD       $0x11, Y4, Y1, Y5
-	VBLENDVPD    Y5, Y3, Y1, Y3
-	VCMPPD       $0x11, Y4, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y2
+	VCMPPD       $0x11, Y4, Y3, Y5
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VCMPPD       $0x11, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y0, Y2, Y0
 	VBROADCASTSD constants<>+304(SB), Y4
 	VBROADCASTSD constants<>+312(SB), Y5
 	VBROADCASTSD constants<>+8(SB), Y6
-	VCMPPD       $0x11, Y4, Y1, Y7
+	VCMPPD       $0x11, Y4, Y3, Y7
 	VBLENDVPD    Y7, Y5, Y6, Y7
-	VCMPPD       $0x11, Y4, Y0, Y4
+	VCMPPD       $0x11, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y5, Y6, Y4
 	VBROADCASTSD constants<>+152(SB), Y5
-	VPADDQ       Y5, Y3, Y3
-	VPADDQ       Y5, Y2, Y2
-	VPSRLQ       $0x34, Y3, Y5
-	VPSRLQ       $0x34, Y2, Y6
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y5, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y5
+	VPSRLQ       $0x34, Y0, Y6
 	VBROADCASTSD constants<>+160(SB), Y8
 	VORPD        Y8, Y5, Y5
 	VORPD        Y8, Y6, Y6
@@ -1585,19 +1768,19 @@ loop1:
 	VSUBPD       Y7, Y5, Y5
 	VSUBPD       Y4, Y6, Y4
 	VBROADCASTSD constants<>+176(SB), Y6
-	VANDPD       Y6, Y3, Y3
-	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y1, Y1
+	VANDPD       Y6, Y0, Y0
 	VBROADCASTSD constants<>+184(SB), Y6
-	VPADDQ       Y6, Y3, Y3
-	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y6, Y0, Y0
 	VBROADCASTSD constants<>+136(SB), Y6
-	VSUBPD       Y6, Y3, Y3
-	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y1, Y1
+	VSUBPD       Y6, Y0, Y0
 	VBROADCASTSD constants<>+192(SB), Y6
-	VADDPD       Y6, Y3, Y7
-	VADDPD       Y6, Y2, Y6
-	VDIVPD       Y7, Y3, Y7
-	VDIVPD       Y6, Y2, Y6
+	VADDPD       Y6, Y1, Y7
+	VADDPD       Y6, Y0, Y6
+	VDIVPD       Y7, Y1, Y7
+	VDIVPD       Y6, Y0, Y6
 	VMULPD       Y7, Y7, Y8
 	VMULPD       Y6, Y6, Y9
 	VBROADCASTSD constants<>+200(SB), Y10
@@ -1631,40 +1814,46 @@ loop1:
 	VFMADD213PD  Y10, Y9, Y11
 	VMULPD       Y8, Y12, Y8
 	VMULPD       Y9, Y11, Y9
-	VSUBPD       Y3, Y8, Y8
-	VSUBPD       Y2, Y9, Y9
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y0, Y9, Y9
 	VBROADCASTSD constants<>+280(SB), Y10
 	VMULPD       Y10, Y5, Y11
 	VMULPD       Y10, Y4, Y10
 	VFMADD213PD  Y11, Y8, Y7
 	VFMADD213PD  Y10, Y9, Y6
-	VADDPD       Y7, Y3, Y3
-	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y6, Y0, Y0
 	VBROADCASTSD constants<>+288(SB), Y6
-	VFMADD213PD  Y3, Y6, Y5
-	VFMADD213PD  Y2, Y6, Y4
-	VBROADCASTSD constants<>+320(SB), Y2
-	VCMPPD       $0x11, Y2, Y1, Y3
-	VBLENDVPD    Y3, Y5, Y1, Y3
-	VCMPPD       $0x11, Y2, Y0, Y2
-	VBLENDVPD    Y2, Y4, Y0, Y2
+	VFMADD213PD  Y1, Y6, Y5
+	VFMADD213PD  Y0, Y6, Y4
+	VBROADCASTSD constants<>+320(SB), Y0
+	VCMPPD       $0x11, Y0, Y3, Y1
+	VBLENDVPD    Y1, Y5, Y3, Y1
+	VCMPPD       $0x11, Y0, Y2, Y0
+	VBLENDVPD    Y0, Y4, Y2, Y0
 	VBROADCASTSD constants<>+8(SB), Y4
 	VBROADCASTSD constants<>+328(SB), Y5
 	VBROADCASTSD constants<>+336(SB), Y6
-	VCMPPD       $0x00, Y4, Y1, Y7
+	VCMPPD       $0x00, Y4, Y3, Y7
 	VBLENDVPD    Y7, Y5, Y6, Y7
-	VCMPPD       $0x00, Y4, Y0, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y5, Y6, Y4
 	VBROADCASTSD constants<>+8(SB), Y5
-	VCMPPD       $0x11, Y1, Y5, Y1
-	VBLENDVPD    Y1, Y3, Y7, Y1
-	VCMPPD       $0x11, Y0, Y5, Y0
-	VBLENDVPD    Y0, Y2, Y4, Y0
+	VCMPPD       $0x11, Y3, Y5, Y3
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VCMPPD       $0x11, Y2, Y5, Y2
+	VBLENDVPD    Y2, Y0, Y4, Y0
+	VBROADCASTSD constants<>+8(SB), Y2
+	VMOVUPD      (DX), Y3
+	VCMPPD       $0x00, Y2, Y3, Y3
+	VBLENDVPD    Y3, (CX), Y1, Y1
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x00, Y2, Y3, Y2
+	VBLENDVPD    Y2, 32(CX), Y0, Y0
 	VMOVUPD      Y1, (CX)
 	VMOVUPD      Y0, 32(CX)
 	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	DECQ         SI
+	DECQ         BX
 	JNZ          loop1
 
 done1:

@@ -31,12 +31,14 @@ func LogSoftmaxOfTwo(scores []Row) {
 	logSoftmaxOfTwoPortable(scores)
 }
 
-// RatioScores floors out at 0, in place, and sets dst to Log(out + background).
-func RatioScores(dst []Row, out []Row, background *Row) {
-	if !(len(out) >= len(dst)) {
-		panic("vec: RatioScores needs len(out) >= len(dst)")
-	}
-	ratioScoresPortable(dst, out, background)
+// Lapse replaces p by (1 − rate)·p + rate·chance.
+func Lapse(p []Row, rate *Row, chance float64) {
+	lapsePortable(p, rate, chance)
+}
+
+// LogLapse is Lapse for log-probabilities. It leaves alone the lanes whose rate is 0.
+func LogLapse(p []Row, rate *Row, chance float64) {
+	logLapsePortable(p, rate, chance)
 }
 
 // LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),

@@ -256,51 +256,87 @@ func logSoftmaxOfTwoPortable(scores []Row) {
 	}
 }
 
-func ratioScoresPortable(dst []Row, out []Row, background *Row) {
+func lapsePortable(p []Row, rate *Row, chance float64) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0
-		at2 := 0
-		for range len(dst) {
-			v4a, v4b, v4c, v4d := load4(out[at2][lane:])
-			v6a, v6b, v6c, v6d := pick(float64(0) > v4a, float64(0), v4a), pick(float64(0) > v4b, float64(0), v4b), pick(float64(0) > v4c, float64(0), v4c), pick(float64(0) > v4d, float64(0), v4d)
-			store4(out[at2][lane:], v6a, v6b, v6c, v6d)
-			v7a, v7b, v7c, v7d := load4(background[lane:])
-			v8a, v8b, v8c, v8d := v6a+v7a, v6b+v7b, v6c+v7c, v6d+v7d
-			v12a, v12b, v12c, v12d := float64(v8a*float64(1.8014398509481984e+16)), float64(v8b*float64(1.8014398509481984e+16)), float64(v8c*float64(1.8014398509481984e+16)), float64(v8d*float64(1.8014398509481984e+16))
-			v13a, v13b, v13c, v13d := pick(v8a < float64(2.2250738585072014e-308), v12a, v8a), pick(v8b < float64(2.2250738585072014e-308), v12b, v8b), pick(v8c < float64(2.2250738585072014e-308), v12c, v8c), pick(v8d < float64(2.2250738585072014e-308), v12d, v8d)
-			v15a, v15b, v15c, v15d := pick(v8a < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v8b < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v8c < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v8d < float64(2.2250738585072014e-308), float64(54), float64(0))
-			v17a, v17b, v17c, v17d := fromBits(toBits(v13a)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v13b)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v13c)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v13d)+toBits(fromBits(0x95f619980c433)))
-			v18a, v18b, v18c, v18d := fromBits(toBits(v17a)>>52), fromBits(toBits(v17b)>>52), fromBits(toBits(v17c)>>52), fromBits(toBits(v17d)>>52)
-			v20a, v20b, v20c, v20d := fromBits(toBits(v18a)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v18b)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v18c)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v18d)|toBits(float64(4.503599627370496e+15)))
-			v22a, v22b, v22c, v22d := v20a-float64(4.503599627371519e+15), v20b-float64(4.503599627371519e+15), v20c-float64(4.503599627371519e+15), v20d-float64(4.503599627371519e+15)
-			v23a, v23b, v23c, v23d := v22a-v15a, v22b-v15b, v22c-v15c, v22d-v15d
-			v25a, v25b, v25c, v25d := fromBits(toBits(v17a)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v17b)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v17c)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v17d)&toBits(fromBits(0xfffffffffffff)))
-			v27a, v27b, v27c, v27d := fromBits(toBits(v25a)+toBits(float64(0.7071067811865476))), fromBits(toBits(v25b)+toBits(float64(0.7071067811865476))), fromBits(toBits(v25c)+toBits(float64(0.7071067811865476))), fromBits(toBits(v25d)+toBits(float64(0.7071067811865476)))
-			v29a, v29b, v29c, v29d := v27a-float64(1), v27b-float64(1), v27c-float64(1), v27d-float64(1)
-			v31a, v31b, v31c, v31d := v29a+float64(2), v29b+float64(2), v29c+float64(2), v29d+float64(2)
-			v32a, v32b, v32c, v32d := v29a/v31a, v29b/v31b, v29c/v31c, v29d/v31d
-			v33a, v33b, v33c, v33d := float64(v32a*v32a), float64(v32b*v32b), float64(v32c*v32c), float64(v32d*v32d)
-			v36a, v36b, v36c, v36d := math.FMA(float64(0.09523809523809523), v33a, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v33b, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v33c, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v33d, float64(0.10526315789473684))
-			v38a, v38b, v38c, v38d := math.FMA(v36a, v33a, float64(0.11764705882352941)), math.FMA(v36b, v33b, float64(0.11764705882352941)), math.FMA(v36c, v33c, float64(0.11764705882352941)), math.FMA(v36d, v33d, float64(0.11764705882352941))
-			v40a, v40b, v40c, v40d := math.FMA(v38a, v33a, float64(0.13333333333333333)), math.FMA(v38b, v33b, float64(0.13333333333333333)), math.FMA(v38c, v33c, float64(0.13333333333333333)), math.FMA(v38d, v33d, float64(0.13333333333333333))
-			v42a, v42b, v42c, v42d := math.FMA(v40a, v33a, float64(0.15384615384615385)), math.FMA(v40b, v33b, float64(0.15384615384615385)), math.FMA(v40c, v33c, float64(0.15384615384615385)), math.FMA(v40d, v33d, float64(0.15384615384615385))
-			v44a, v44b, v44c, v44d := math.FMA(v42a, v33a, float64(0.18181818181818182)), math.FMA(v42b, v33b, float64(0.18181818181818182)), math.FMA(v42c, v33c, float64(0.18181818181818182)), math.FMA(v42d, v33d, float64(0.18181818181818182))
-			v46a, v46b, v46c, v46d := math.FMA(v44a, v33a, float64(0.2222222222222222)), math.FMA(v44b, v33b, float64(0.2222222222222222)), math.FMA(v44c, v33c, float64(0.2222222222222222)), math.FMA(v44d, v33d, float64(0.2222222222222222))
-			v48a, v48b, v48c, v48d := math.FMA(v46a, v33a, float64(0.2857142857142857)), math.FMA(v46b, v33b, float64(0.2857142857142857)), math.FMA(v46c, v33c, float64(0.2857142857142857)), math.FMA(v46d, v33d, float64(0.2857142857142857))
-			v50a, v50b, v50c, v50d := math.FMA(v48a, v33a, float64(0.4)), math.FMA(v48b, v33b, float64(0.4)), math.FMA(v48c, v33c, float64(0.4)), math.FMA(v48d, v33d, float64(0.4))
-			v52a, v52b, v52c, v52d := math.FMA(v50a, v33a, float64(0.6666666666666666)), math.FMA(v50b, v33b, float64(0.6666666666666666)), math.FMA(v50c, v33c, float64(0.6666666666666666)), math.FMA(v50d, v33d, float64(0.6666666666666666))
-			v53a, v53b, v53c, v53d := float64(v52a*v33a), float64(v52b*v33b), float64(v52c*v33c), float64(v52d*v33d)
-			v54a, v54b, v54c, v54d := v53a-v29a, v53b-v29b, v53c-v29c, v53d-v29d
-			v56a, v56b, v56c, v56d := float64(v23a*float64(1.9082149292705877e-10)), float64(v23b*float64(1.9082149292705877e-10)), float64(v23c*float64(1.9082149292705877e-10)), float64(v23d*float64(1.9082149292705877e-10))
-			v57a, v57b, v57c, v57d := math.FMA(v32a, v54a, v56a), math.FMA(v32b, v54b, v56b), math.FMA(v32c, v54c, v56c), math.FMA(v32d, v54d, v56d)
-			v59a, v59b, v59c, v59d := v29a+v57a, v29b+v57b, v29c+v57c, v29d+v57d
-			v60a, v60b, v60c, v60d := math.FMA(v23a, float64(0.6931471803691238), v59a), math.FMA(v23b, float64(0.6931471803691238), v59b), math.FMA(v23c, float64(0.6931471803691238), v59c), math.FMA(v23d, float64(0.6931471803691238), v59d)
-			v62a, v62b, v62c, v62d := pick(v8a < fromBits(0x7ff0000000000000), v60a, v8a), pick(v8b < fromBits(0x7ff0000000000000), v60b, v8b), pick(v8c < fromBits(0x7ff0000000000000), v60c, v8c), pick(v8d < fromBits(0x7ff0000000000000), v60d, v8d)
-			v65a, v65b, v65c, v65d := pick(v8a == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v8b == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v8c == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v8d == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001))
-			v66a, v66b, v66c, v66d := pick(float64(0) < v8a, v62a, v65a), pick(float64(0) < v8b, v62b, v65b), pick(float64(0) < v8c, v62c, v65c), pick(float64(0) < v8d, v62d, v65d)
-			store4(dst[at1][lane:], v66a, v66b, v66c, v66d)
+		for range len(p) {
+			v4a, v4b, v4c, v4d := load4(p[at1][lane:])
+			v6a, v6b, v6c, v6d := load4(rate[lane:])
+			v7a, v7b, v7c, v7d := float64(1)-v6a, float64(1)-v6b, float64(1)-v6c, float64(1)-v6d
+			v8a, v8b, v8c, v8d := load4(rate[lane:])
+			v9a, v9b, v9c, v9d := float64(v8a*chance), float64(v8b*chance), float64(v8c*chance), float64(v8d*chance)
+			v10a, v10b, v10c, v10d := math.FMA(v7a, v4a, v9a), math.FMA(v7b, v4b, v9b), math.FMA(v7c, v4c, v9c), math.FMA(v7d, v4d, v9d)
+			store4(p[at1][lane:], v10a, v10b, v10c, v10d)
 			at1 += 1
-			at2 += 1
+		}
+	}
+}
+
+func logLapsePortable(p []Row, rate *Row, chance float64) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		for range len(p) {
+			v4a, v4b, v4c, v4d := load4(p[at1][lane:])
+			v6a, v6b, v6c, v6d := pick(float64(-709) > v4a, float64(-709), v4a), pick(float64(-709) > v4b, float64(-709), v4b), pick(float64(-709) > v4c, float64(-709), v4c), pick(float64(-709) > v4d, float64(-709), v4d)
+			v9a, v9b, v9c, v9d := math.FMA(v6a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v6b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v6c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v6d, float64(1.4426950408889634), float64(6.755399441056767e+15))
+			v10a, v10b, v10c, v10d := v9a-float64(6.755399441056767e+15), v9b-float64(6.755399441056767e+15), v9c-float64(6.755399441056767e+15), v9d-float64(6.755399441056767e+15)
+			v12a, v12b, v12c, v12d := math.FMA(v10a, float64(-0.6931471803691238), v6a), math.FMA(v10b, float64(-0.6931471803691238), v6b), math.FMA(v10c, float64(-0.6931471803691238), v6c), math.FMA(v10d, float64(-0.6931471803691238), v6d)
+			v14a, v14b, v14c, v14d := math.FMA(v10a, float64(-1.9082149292705877e-10), v12a), math.FMA(v10b, float64(-1.9082149292705877e-10), v12b), math.FMA(v10c, float64(-1.9082149292705877e-10), v12c), math.FMA(v10d, float64(-1.9082149292705877e-10), v12d)
+			v15a, v15b, v15c, v15d := fromBits(toBits(v9a)<<52), fromBits(toBits(v9b)<<52), fromBits(toBits(v9c)<<52), fromBits(toBits(v9d)<<52)
+			v18a, v18b, v18c, v18d := math.FMA(float64(2.5105215165633446e-08), v14a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v14b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v14c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v14d, float64(2.7620086491464503e-07))
+			v20a, v20b, v20c, v20d := math.FMA(v18a, v14a, float64(2.755725540441763e-06)), math.FMA(v18b, v14b, float64(2.755725540441763e-06)), math.FMA(v18c, v14c, float64(2.755725540441763e-06)), math.FMA(v18d, v14d, float64(2.755725540441763e-06))
+			v22a, v22b, v22c, v22d := math.FMA(v20a, v14a, float64(2.4801521299750923e-05)), math.FMA(v20b, v14b, float64(2.4801521299750923e-05)), math.FMA(v20c, v14c, float64(2.4801521299750923e-05)), math.FMA(v20d, v14d, float64(2.4801521299750923e-05))
+			v24a, v24b, v24c, v24d := math.FMA(v22a, v14a, float64(0.00019841269874817515)), math.FMA(v22b, v14b, float64(0.00019841269874817515)), math.FMA(v22c, v14c, float64(0.00019841269874817515)), math.FMA(v22d, v14d, float64(0.00019841269874817515))
+			v26a, v26b, v26c, v26d := math.FMA(v24a, v14a, float64(0.001388888891721154)), math.FMA(v24b, v14b, float64(0.001388888891721154)), math.FMA(v24c, v14c, float64(0.001388888891721154)), math.FMA(v24d, v14d, float64(0.001388888891721154))
+			v28a, v28b, v28c, v28d := math.FMA(v26a, v14a, float64(0.008333333333326136)), math.FMA(v26b, v14b, float64(0.008333333333326136)), math.FMA(v26c, v14c, float64(0.008333333333326136)), math.FMA(v26d, v14d, float64(0.008333333333326136))
+			v30a, v30b, v30c, v30d := math.FMA(v28a, v14a, float64(0.04166666666662413)), math.FMA(v28b, v14b, float64(0.04166666666662413)), math.FMA(v28c, v14c, float64(0.04166666666662413)), math.FMA(v28d, v14d, float64(0.04166666666662413))
+			v32a, v32b, v32c, v32d := math.FMA(v30a, v14a, float64(0.1666666666666667)), math.FMA(v30b, v14b, float64(0.1666666666666667)), math.FMA(v30c, v14c, float64(0.1666666666666667)), math.FMA(v30d, v14d, float64(0.1666666666666667))
+			v34a, v34b, v34c, v34d := math.FMA(v32a, v14a, float64(0.5000000000000001)), math.FMA(v32b, v14b, float64(0.5000000000000001)), math.FMA(v32c, v14c, float64(0.5000000000000001)), math.FMA(v32d, v14d, float64(0.5000000000000001))
+			v36a, v36b, v36c, v36d := math.FMA(v34a, v14a, float64(1)), math.FMA(v34b, v14b, float64(1)), math.FMA(v34c, v14c, float64(1)), math.FMA(v34d, v14d, float64(1))
+			v38a, v38b, v38c, v38d := math.FMA(v36a, v14a, float64(1)), math.FMA(v36b, v14b, float64(1)), math.FMA(v36c, v14c, float64(1)), math.FMA(v36d, v14d, float64(1))
+			v39a, v39b, v39c, v39d := float64(v38a*v15a), float64(v38b*v15b), float64(v38c*v15c), float64(v38d*v15d)
+			v41a, v41b, v41c, v41d := load4(rate[lane:])
+			v42a, v42b, v42c, v42d := float64(1)-v41a, float64(1)-v41b, float64(1)-v41c, float64(1)-v41d
+			v43a, v43b, v43c, v43d := load4(rate[lane:])
+			v44a, v44b, v44c, v44d := float64(v43a*chance), float64(v43b*chance), float64(v43c*chance), float64(v43d*chance)
+			v45a, v45b, v45c, v45d := math.FMA(v42a, v39a, v44a), math.FMA(v42b, v39b, v44b), math.FMA(v42c, v39c, v44c), math.FMA(v42d, v39d, v44d)
+			v49a, v49b, v49c, v49d := float64(v45a*float64(1.8014398509481984e+16)), float64(v45b*float64(1.8014398509481984e+16)), float64(v45c*float64(1.8014398509481984e+16)), float64(v45d*float64(1.8014398509481984e+16))
+			v50a, v50b, v50c, v50d := pick(v45a < float64(2.2250738585072014e-308), v49a, v45a), pick(v45b < float64(2.2250738585072014e-308), v49b, v45b), pick(v45c < float64(2.2250738585072014e-308), v49c, v45c), pick(v45d < float64(2.2250738585072014e-308), v49d, v45d)
+			v52a, v52b, v52c, v52d := pick(v45a < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v45b < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v45c < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v45d < float64(2.2250738585072014e-308), float64(54), float64(0))
+			v54a, v54b, v54c, v54d := fromBits(toBits(v50a)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v50b)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v50c)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v50d)+toBits(fromBits(0x95f619980c433)))
+			v55a, v55b, v55c, v55d := fromBits(toBits(v54a)>>52), fromBits(toBits(v54b)>>52), fromBits(toBits(v54c)>>52), fromBits(toBits(v54d)>>52)
+			v57a, v57b, v57c, v57d := fromBits(toBits(v55a)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v55b)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v55c)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v55d)|toBits(float64(4.503599627370496e+15)))
+			v59a, v59b, v59c, v59d := v57a-float64(4.503599627371519e+15), v57b-float64(4.503599627371519e+15), v57c-float64(4.503599627371519e+15), v57d-float64(4.503599627371519e+15)
+			v60a, v60b, v60c, v60d := v59a-v52a, v59b-v52b, v59c-v52c, v59d-v52d
+			v62a, v62b, v62c, v62d := fromBits(toBits(v54a)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v54b)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v54c)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v54d)&toBits(fromBits(0xfffffffffffff)))
+			v64a, v64b, v64c, v64d := fromBits(toBits(v62a)+toBits(float64(0.7071067811865476))), fromBits(toBits(v62b)+toBits(float64(0.7071067811865476))), fromBits(toBits(v62c)+toBits(float64(0.7071067811865476))), fromBits(toBits(v62d)+toBits(float64(0.7071067811865476)))
+			v66a, v66b, v66c, v66d := v64a-float64(1), v64b-float64(1), v64c-float64(1), v64d-float64(1)
+			v68a, v68b, v68c, v68d := v66a+float64(2), v66b+float64(2), v66c+float64(2), v66d+float64(2)
+			v69a, v69b, v69c, v69d := v66a/v68a, v66b/v68b, v66c/v68c, v66d/v68d
+			v70a, v70b, v70c, v70d := float64(v69a*v69a), float64(v69b*v69b), float64(v69c*v69c), float64(v69d*v69d)
+			v73a, v73b, v73c, v73d := math.FMA(float64(0.09523809523809523), v70a, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v70b, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v70c, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v70d, float64(0.10526315789473684))
+			v75a, v75b, v75c, v75d := math.FMA(v73a, v70a, float64(0.11764705882352941)), math.FMA(v73b, v70b, float64(0.11764705882352941)), math.FMA(v73c, v70c, float64(0.11764705882352941)), math.FMA(v73d, v70d, float64(0.11764705882352941))
+			v77a, v77b, v77c, v77d := math.FMA(v75a, v70a, float64(0.13333333333333333)), math.FMA(v75b, v70b, float64(0.13333333333333333)), math.FMA(v75c, v70c, float64(0.13333333333333333)), math.FMA(v75d, v70d, float64(0.13333333333333333))
+			v79a, v79b, v79c, v79d := math.FMA(v77a, v70a, float64(0.15384615384615385)), math.FMA(v77b, v70b, float64(0.15384615384615385)), math.FMA(v77c, v70c, float64(0.15384615384615385)), math.FMA(v77d, v70d, float64(0.15384615384615385))
+			v81a, v81b, v81c, v81d := math.FMA(v79a, v70a, float64(0.18181818181818182)), math.FMA(v79b, v70b, float64(0.18181818181818182)), math.FMA(v79c, v70c, float64(0.18181818181818182)), math.FMA(v79d, v70d, float64(0.18181818181818182))
+			v83a, v83b, v83c, v83d := math.FMA(v81a, v70a, float64(0.2222222222222222)), math.FMA(v81b, v70b, float64(0.2222222222222222)), math.FMA(v81c, v70c, float64(0.2222222222222222)), math.FMA(v81d, v70d, float64(0.2222222222222222))
+			v85a, v85b, v85c, v85d := math.FMA(v83a, v70a, float64(0.2857142857142857)), math.FMA(v83b, v70b, float64(0.2857142857142857)), math.FMA(v83c, v70c, float64(0.2857142857142857)), math.FMA(v83d, v70d, float64(0.2857142857142857))
+			v87a, v87b, v87c, v87d := math.FMA(v85a, v70a, float64(0.4)), math.FMA(v85b, v70b, float64(0.4)), math.FMA(v85c, v70c, float64(0.4)), math.FMA(v85d, v70d, float64(0.4))
+			v89a, v89b, v89c, v89d := math.FMA(v87a, v70a, float64(0.6666666666666666)), math.FMA(v87b, v70b, float64(0.6666666666666666)), math.FMA(v87c, v70c, float64(0.6666666666666666)), math.FMA(v87d, v70d, float64(0.6666666666666666))
+			v90a, v90b, v90c, v90d := float64(v89a*v70a), float64(v89b*v70b), float64(v89c*v70c), float64(v89d*v70d)
+			v91a, v91b, v91c, v91d := v90a-v66a, v90b-v66b, v90c-v66c, v90d-v66d
+			v93a, v93b, v93c, v93d := float64(v60a*float64(1.9082149292705877e-10)), float64(v60b*float64(1.9082149292705877e-10)), float64(v60c*float64(1.9082149292705877e-10)), float64(v60d*float64(1.9082149292705877e-10))
+			v94a, v94b, v94c, v94d := math.FMA(v69a, v91a, v93a), math.FMA(v69b, v91b, v93b), math.FMA(v69c, v91c, v93c), math.FMA(v69d, v91d, v93d)
+			v96a, v96b, v96c, v96d := v66a+v94a, v66b+v94b, v66c+v94c, v66d+v94d
+			v97a, v97b, v97c, v97d := math.FMA(v60a, float64(0.6931471803691238), v96a), math.FMA(v60b, float64(0.6931471803691238), v96b), math.FMA(v60c, float64(0.6931471803691238), v96c), math.FMA(v60d, float64(0.6931471803691238), v96d)
+			v99a, v99b, v99c, v99d := pick(v45a < fromBits(0x7ff0000000000000), v97a, v45a), pick(v45b < fromBits(0x7ff0000000000000), v97b, v45b), pick(v45c < fromBits(0x7ff0000000000000), v97c, v45c), pick(v45d < fromBits(0x7ff0000000000000), v97d, v45d)
+			v102a, v102b, v102c, v102d := pick(v45a == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v45b == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v45c == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v45d == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001))
+			v103a, v103b, v103c, v103d := pick(float64(0) < v45a, v99a, v102a), pick(float64(0) < v45b, v99b, v102b), pick(float64(0) < v45c, v99c, v102c), pick(float64(0) < v45d, v99d, v102d)
+			v104a, v104b, v104c, v104d := load4(rate[lane:])
+			v106a, v106b, v106c, v106d := load4(p[at1][lane:])
+			v107a, v107b, v107c, v107d := pick(v104a == float64(0), v106a, v103a), pick(v104b == float64(0), v106b, v103b), pick(v104c == float64(0), v106c, v103c), pick(v104d == float64(0), v106d, v103d)
+			store4(p[at1][lane:], v107a, v107b, v107c, v107d)
+			at1 += 1
 		}
 	}
 }

@@ -203,3 +203,25 @@ func matchProductsAVX512(dstArg *Row, nodesArg *float64, xArg *Row, mismatchArg 
 
 //go:noescape
 func matchProductsAVX2(dstArg *Row, nodesArg *float64, xArg *Row, mismatchArg *Row, floorArg *Row, count0 int, count1 int)
+
+// MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
+func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {
+	if !(len(nodes) >= len(dst)*len(x) && len(table) > len(x)) {
+		panic("vec: MatchLookup needs len(nodes) >= len(dst)*len(x) && len(table) > len(x)")
+	}
+	if active == AVX512 {
+		matchLookupAVX512(unsafe.SliceData(dst), unsafe.SliceData(nodes), unsafe.SliceData(x), unsafe.SliceData(table), len(dst), len(x))
+		return
+	}
+	if active == AVX2 {
+		matchLookupAVX2(unsafe.SliceData(dst), unsafe.SliceData(nodes), unsafe.SliceData(x), unsafe.SliceData(table), len(dst), len(x))
+		return
+	}
+	matchLookupPortable(dst, nodes, x, table)
+}
+
+//go:noescape
+func matchLookupAVX512(dstArg *Row, nodesArg *float64, xArg *Row, tableArg *float64, count0 int, count1 int)
+
+//go:noescape
+func matchLookupAVX2(dstArg *Row, nodesArg *float64, xArg *Row, tableArg *float64, count0 int, count1 int)

@@ -1071,6 +1071,160 @@ done1:
 	VZEROUPPER
 	RET
 
+// func matchLookupAVX512(dstArg *[16]float64, nodesArg *float64, xArg *[16]float64, tableArg *float64, count0 int, count1 int)
+// Requires: AVX, AVX512F
+TEXT ·matchLookupAVX512(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  nodesArg+8(FP), CX
+	MOVQ  xArg+16(FP), DX
+	MOVQ  tableArg+24(FP), BX
+	MOVQ  count0+32(FP), SI
+	TESTQ SI, SI
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, Z1
+	MOVQ         DX, DI
+	MOVQ         count1+40(FP), R8
+	TESTQ        R8, R8
+	JLE          done2
+
+loop2:
+	VBROADCASTSD (CX), Z2
+	VBROADCASTSD constants<>+16(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VCMPPD       $0x00, (DI), Z2, K1
+	VMOVUPD      Z4, Z5
+	VMOVUPD      Z3, K1, Z5
+	VCMPPD       $0x00, 64(DI), Z2, K1
+	VMOVUPD      Z4, Z2
+	VMOVUPD      Z3, K1, Z2
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z2, Z0, Z0
+	ADDQ         $+8, CX
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	VBROADCASTSD (BX), Z2
+	VMOVUPD      Z2, Z3
+	MOVQ         BX, DI
+	MOVQ         count1+40(FP), R8
+	TESTQ        R8, R8
+	JLE          done3
+
+loop3:
+	ADDQ         $+8, DI
+	VBROADCASTSD constants<>+16(SB), Z4
+	VSUBPD       Z4, Z1, Z1
+	VSUBPD       Z4, Z0, Z0
+	VBROADCASTSD (DI), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VCMPPD       $0x00, Z5, Z1, K1
+	VMOVUPD      Z4, K1, Z3
+	VCMPPD       $0x00, Z5, Z0, K1
+	VMOVUPD      Z4, K1, Z2
+	DECQ         R8
+	JNZ          loop3
+
+done3:
+	VMOVUPD Z3, (AX)
+	VMOVUPD Z2, 64(AX)
+	ADDQ    $+128, AX
+	DECQ    SI
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func matchLookupAVX2(dstArg *[16]float64, nodesArg *float64, xArg *[16]float64, tableArg *float64, count0 int, count1 int)
+// Requires: AVX
+TEXT ·matchLookupAVX2(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  nodesArg+8(FP), CX
+	MOVQ  xArg+16(FP), DX
+	MOVQ  tableArg+24(FP), BX
+	MOVQ  count0+32(FP), SI
+	TESTQ SI, SI
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, Y1
+	VMOVUPD      Y0, Y2
+	VMOVUPD      Y0, Y3
+	MOVQ         DX, DI
+	MOVQ         count1+40(FP), R8
+	TESTQ        R8, R8
+	JLE          done2
+
+loop2:
+	VBROADCASTSD (CX), Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VCMPPD       $0x00, (DI), Y4, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y7
+	VCMPPD       $0x00, 32(DI), Y4, Y8
+	VBLENDVPD    Y8, Y5, Y6, Y8
+	VCMPPD       $0x00, 64(DI), Y4, Y9
+	VBLENDVPD    Y9, Y5, Y6, Y9
+	VCMPPD       $0x00, 96(DI), Y4, Y4
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y4, Y0, Y0
+	ADDQ         $+8, CX
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	VBROADCASTSD (BX), Y4
+	VMOVUPD      Y4, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y4, Y7
+	MOVQ         BX, DI
+	MOVQ         count1+40(FP), R8
+	TESTQ        R8, R8
+	JLE          done3
+
+loop3:
+	ADDQ         $+8, DI
+	VBROADCASTSD constants<>+16(SB), Y8
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y8, Y3, Y3
+	VSUBPD       Y8, Y0, Y0
+	VBROADCASTSD (DI), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VCMPPD       $0x00, Y9, Y1, Y10
+	VBLENDVPD    Y10, Y8, Y5, Y5
+	VCMPPD       $0x00, Y9, Y2, Y10
+	VBLENDVPD    Y10, Y8, Y6, Y6
+	VCMPPD       $0x00, Y9, Y3, Y10
+	VBLENDVPD    Y10, Y8, Y7, Y7
+	VCMPPD       $0x00, Y9, Y0, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	DECQ         R8
+	JNZ          loop3
+
+done3:
+	VMOVUPD Y5, (AX)
+	VMOVUPD Y6, 32(AX)
+	VMOVUPD Y7, 64(AX)
+	VMOVUPD Y4, 96(AX)
+	ADDQ    $+128, AX
+	DECQ    SI
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x7fffffffffffffff
 DATA constants<>+16(SB)/8, $0x3ff0000000000000

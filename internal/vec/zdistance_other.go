@@ -77,3 +77,11 @@ func MatchProducts(dst []Row, nodes []float64, x []Row, mismatch []Row, floor *R
 	}
 	matchProductsPortable(dst, nodes, x, mismatch, floor)
 }
+
+// MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
+func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {
+	if !(len(nodes) >= len(dst)*len(x) && len(table) > len(x)) {
+		panic("vec: MatchLookup needs len(nodes) >= len(dst)*len(x) && len(table) > len(x)")
+	}
+	matchLookupPortable(dst, nodes, x, table)
+}

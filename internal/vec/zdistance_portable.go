@@ -243,3 +243,35 @@ func matchProductsPortable(dst []Row, nodes []float64, x []Row, mismatch []Row, 
 		}
 	}
 }
+
+func matchLookupPortable(dst []Row, nodes []float64, x []Row, table []float64) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		at4 := 0
+		for range len(dst) {
+			v7a, v7b, v7c, v7d := float64(0), float64(0), float64(0), float64(0)
+			at8 := at3
+			for range len(x) {
+				v9 := nodes[at2]
+				v10a, v10b, v10c, v10d := load4(x[at8][lane:])
+				v11a, v11b, v11c, v11d := pick(v9 == v10a, float64(1), float64(0)), pick(v9 == v10b, float64(1), float64(0)), pick(v9 == v10c, float64(1), float64(0)), pick(v9 == v10d, float64(1), float64(0))
+				v7a, v7b, v7c, v7d = v7a+v11a, v7b+v11b, v7c+v11c, v7d+v11d
+				at2 += 1
+				at8 += 1
+			}
+			v13 := table[at4]
+			v14a, v14b, v14c, v14d := v13, v13, v13, v13
+			at15 := at4
+			for range len(x) {
+				at15 += 1
+				v7a, v7b, v7c, v7d = v7a-float64(1), v7b-float64(1), v7c-float64(1), v7d-float64(1)
+				v17 := table[at15]
+				v14a, v14b, v14c, v14d = pick(v7a == float64(0), v17, v14a), pick(v7b == float64(0), v17, v14b), pick(v7c == float64(0), v17, v14c), pick(v7d == float64(0), v17, v14d)
+			}
+			store4(dst[at1][lane:], v14a, v14b, v14c, v14d)
+			at1 += 1
+		}
+	}
+}

@@ -12,4 +12,5 @@ var _ = register(map[string]any{
 	"ChainPower":        ChainPower,
 	"Activate":          Activate,
 	"MatchProducts":     MatchProducts,
+	"MatchLookup":       MatchLookup,
 })

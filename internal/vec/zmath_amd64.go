@@ -70,6 +70,72 @@ func sqrtRowsAVX512(dstArg *Row, srcArg *Row, count0 int)
 //go:noescape
 func sqrtRowsAVX2(dstArg *Row, srcArg *Row, count0 int)
 
+// Rectify sets dst to max(0, src).
+func Rectify(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: Rectify needs len(src) >= len(dst)")
+	}
+	if active == AVX512 {
+		rectifyAVX512(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	if active == AVX2 {
+		rectifyAVX2(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	rectifyPortable(dst, src)
+}
+
+//go:noescape
+func rectifyAVX512(dstArg *Row, srcArg *Row, count0 int)
+
+//go:noescape
+func rectifyAVX2(dstArg *Row, srcArg *Row, count0 int)
+
+// ZeroMissing sets dst to src, with 0 for NaN.
+func ZeroMissing(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: ZeroMissing needs len(src) >= len(dst)")
+	}
+	if active == AVX512 {
+		zeroMissingAVX512(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	if active == AVX2 {
+		zeroMissingAVX2(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	zeroMissingPortable(dst, src)
+}
+
+//go:noescape
+func zeroMissingAVX512(dstArg *Row, srcArg *Row, count0 int)
+
+//go:noescape
+func zeroMissingAVX2(dstArg *Row, srcArg *Row, count0 int)
+
+// LogOfSum sets each row of dst to Log(src + by).
+func LogOfSum(dst []Row, src []Row, by *Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: LogOfSum needs len(src) >= len(dst)")
+	}
+	if active == AVX512 {
+		logOfSumAVX512(unsafe.SliceData(dst), unsafe.SliceData(src), by, len(dst))
+		return
+	}
+	if active == AVX2 {
+		logOfSumAVX2(unsafe.SliceData(dst), unsafe.SliceData(src), by, len(dst))
+		return
+	}
+	logOfSumPortable(dst, src, by)
+}
+
+//go:noescape
+func logOfSumAVX512(dstArg *Row, srcArg *Row, byArg *Row, count0 int)
+
+//go:noescape
+func logOfSumAVX2(dstArg *Row, srcArg *Row, byArg *Row, count0 int)
+
 // PowRows sets each row of dst to Pow(src, by).
 func PowRows(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {

@@ -530,6 +530,406 @@ done1:
 	VZEROUPPER
 	RET
 
+// func rectifyAVX512(dstArg *[16]float64, srcArg *[16]float64, count0 int)
+// Requires: AVX, AVX512F
+TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+160(SB), Z0
+	VMAXPD       (CX), Z0, Z1
+	VMAXPD       64(CX), Z0, Z0
+	VMOVUPD      Z1, (AX)
+	VMOVUPD      Z0, 64(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func rectifyAVX2(dstArg *[16]float64, srcArg *[16]float64, count0 int)
+// Requires: AVX
+TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+160(SB), Y0
+	VMAXPD       (CX), Y0, Y1
+	VMAXPD       32(CX), Y0, Y2
+	VMAXPD       64(CX), Y0, Y3
+	VMAXPD       96(CX), Y0, Y0
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y0, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func zeroMissingAVX512(dstArg *[16]float64, srcArg *[16]float64, count0 int)
+// Requires: AVX, AVX512F
+TEXT ·zeroMissingAVX512(SB), NOSPLIT, $0-24
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VMOVUPD      (CX), Z0
+	VMOVUPD      64(CX), Z1
+	VBROADCASTSD constants<>+160(SB), Z2
+	VCMPPD       $0x00, Z0, Z0, K1
+	VMOVUPD      Z2, Z3
+	VMOVUPD      Z0, K1, Z3
+	VMOVUPD      Z3, Z0
+	VCMPPD       $0x00, Z1, Z1, K1
+	VMOVUPD      Z1, K1, Z2
+	VMOVUPD      Z2, Z1
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func zeroMissingAVX2(dstArg *[16]float64, srcArg *[16]float64, count0 int)
+// Requires: AVX
+TEXT ·zeroMissingAVX2(SB), NOSPLIT, $0-24
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VMOVUPD      (CX), Y0
+	VMOVUPD      32(CX), Y1
+	VMOVUPD      64(CX), Y2
+	VMOVUPD      96(CX), Y3
+	VBROADCASTSD constants<>+160(SB), Y4
+	VCMPPD       $0x00, Y0, Y0, Y5
+	VBLENDVPD    Y5, Y0, Y4, Y0
+	VCMPPD       $0x00, Y1, Y1, Y5
+	VBLENDVPD    Y5, Y1, Y4, Y1
+	VCMPPD       $0x00, Y2, Y2, Y5
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VCMPPD       $0x00, Y3, Y3, Y5
+	VBLENDVPD    Y5, Y3, Y4, Y3
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	DECQ         DX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func logOfSumAVX512(dstArg *[16]float64, srcArg *[16]float64, byArg *[16]float64, count0 int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·logOfSumAVX512(SB), NOSPLIT, $0-32
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  byArg+16(FP), DX
+	MOVQ  count0+24(FP), BX
+	TESTQ BX, BX
+	JLE   done1
+
+loop1:
+	VMOVUPD      (DX), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VADDPD       64(CX), Z1, Z1
+	VBROADCASTSD constants<>+136(SB), Z2
+	VMULPD       Z2, Z0, Z3
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+144(SB), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VMOVUPD      Z0, Z5
+	VMOVUPD      Z3, K1, Z5
+	VMOVUPD      Z5, Z3
+	VCMPPD       $0x11, Z4, Z1, K1
+	VMOVUPD      Z1, Z4
+	VMOVUPD      Z2, K1, Z4
+	VMOVUPD      Z4, Z2
+	VBROADCASTSD constants<>+144(SB), Z4
+	VBROADCASTSD constants<>+152(SB), Z5
+	VBROADCASTSD constants<>+160(SB), Z6
+	VCMPPD       $0x11, Z4, Z0, K1
+	VMOVUPD      Z6, Z7
+	VMOVUPD      Z5, K1, Z7
+	VCMPPD       $0x11, Z4, Z1, K1
+	VMOVUPD      Z6, Z4
+	VMOVUPD      Z5, K1, Z4
+	VBROADCASTSD constants<>+168(SB), Z5
+	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z2, Z2
+	VPSRLQ       $0x34, Z3, Z5
+	VPSRLQ       $0x34, Z2, Z6
+	VBROADCASTSD constants<>+176(SB), Z8
+	VORPD        Z8, Z5, Z5
+	VORPD        Z8, Z6, Z6
+	VBROADCASTSD constants<>+184(SB), Z8
+	VSUBPD       Z8, Z5, Z5
+	VSUBPD       Z8, Z6, Z6
+	VSUBPD       Z7, Z5, Z5
+	VSUBPD       Z4, Z6, Z4
+	VBROADCASTSD constants<>+192(SB), Z6
+	VANDPD       Z6, Z3, Z3
+	VANDPD       Z6, Z2, Z2
+	VBROADCASTSD constants<>+200(SB), Z6
+	VPADDQ       Z6, Z3, Z3
+	VPADDQ       Z6, Z2, Z2
+	VBROADCASTSD constants<>+128(SB), Z6
+	VSUBPD       Z6, Z3, Z3
+	VSUBPD       Z6, Z2, Z2
+	VBROADCASTSD constants<>+208(SB), Z6
+	VADDPD       Z6, Z3, Z7
+	VADDPD       Z6, Z2, Z6
+	VDIVPD       Z7, Z3, Z7
+	VDIVPD       Z6, Z2, Z6
+	VMULPD       Z7, Z7, Z8
+	VMULPD       Z6, Z6, Z9
+	VBROADCASTSD constants<>+216(SB), Z10
+	VBROADCASTSD constants<>+224(SB), Z11
+	VMOVUPD      Z11, Z12
+	VFMADD231PD  Z8, Z10, Z12
+	VFMADD231PD  Z9, Z10, Z11
+	VBROADCASTSD constants<>+232(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+240(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+248(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+256(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+264(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+272(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+280(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VBROADCASTSD constants<>+288(SB), Z10
+	VFMADD213PD  Z10, Z8, Z12
+	VFMADD213PD  Z10, Z9, Z11
+	VMULPD       Z8, Z12, Z8
+	VMULPD       Z9, Z11, Z9
+	VSUBPD       Z3, Z8, Z8
+	VSUBPD       Z2, Z9, Z9
+	VBROADCASTSD constants<>+296(SB), Z10
+	VMULPD       Z10, Z5, Z11
+	VMULPD       Z10, Z4, Z10
+	VFMADD213PD  Z11, Z8, Z7
+	VFMADD213PD  Z10, Z9, Z6
+	VADDPD       Z7, Z3, Z3
+	VADDPD       Z6, Z2, Z2
+	VBROADCASTSD constants<>+304(SB), Z6
+	VFMADD213PD  Z3, Z6, Z5
+	VFMADD213PD  Z2, Z6, Z4
+	VBROADCASTSD constants<>+312(SB), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMOVUPD      Z0, Z3
+	VMOVUPD      Z5, K1, Z3
+	VCMPPD       $0x11, Z2, Z1, K1
+	VMOVUPD      Z1, Z2
+	VMOVUPD      Z4, K1, Z2
+	VBROADCASTSD constants<>+160(SB), Z4
+	VBROADCASTSD constants<>+320(SB), Z5
+	VBROADCASTSD constants<>+328(SB), Z6
+	VCMPPD       $0x00, Z4, Z0, K1
+	VMOVUPD      Z6, Z7
+	VMOVUPD      Z5, K1, Z7
+	VCMPPD       $0x00, Z4, Z1, K1
+	VMOVUPD      Z6, Z4
+	VMOVUPD      Z5, K1, Z4
+	VBROADCASTSD constants<>+160(SB), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VMOVUPD      Z7, Z0
+	VMOVUPD      Z3, K1, Z0
+	VCMPPD       $0x11, Z1, Z5, K1
+	VMOVUPD      Z4, Z1
+	VMOVUPD      Z2, K1, Z1
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	DECQ         BX
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func logOfSumAVX2(dstArg *[16]float64, srcArg *[16]float64, byArg *[16]float64, count0 int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logOfSumAVX2(SB), NOSPLIT, $0-32
+	XORQ AX, AX
+
+pass:
+	MOVQ  dstArg+0(FP), CX
+	ADDQ  AX, CX
+	MOVQ  srcArg+8(FP), DX
+	ADDQ  AX, DX
+	MOVQ  byArg+16(FP), BX
+	ADDQ  AX, BX
+	MOVQ  count0+24(FP), SI
+	TESTQ SI, SI
+	JLE   done1
+
+loop1:
+	VMOVUPD      (BX), Y0
+	VADDPD       (DX), Y0, Y0
+	VMOVUPD      32(BX), Y1
+	VADDPD       32(DX), Y1, Y1
+	VBROADCASTSD constants<>+136(SB), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+144(SB), Y4
+	VCMPPD       $0x11, Y4, Y0, Y5
+	VBLENDVPD    Y5, Y3, Y0, Y3
+	VCMPPD       $0x11, Y4, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y2
+	VBROADCASTSD constants<>+144(SB), Y4
+	VBROADCASTSD constants<>+152(SB), Y5
+	VBROADCASTSD constants<>+160(SB), Y6
+	VCMPPD       $0x11, Y4, Y0, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y7
+	VCMPPD       $0x11, Y4, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBROADCASTSD constants<>+168(SB), Y5
+	VPADDQ       Y5, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y5
+	VPSRLQ       $0x34, Y2, Y6
+	VBROADCASTSD constants<>+176(SB), Y8
+	VORPD        Y8, Y5, Y5
+	VORPD        Y8, Y6, Y6
+	VBROADCASTSD constants<>+184(SB), Y8
+	VSUBPD       Y8, Y5, Y5
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y7, Y5, Y5
+	VSUBPD       Y4, Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y6
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y2, Y2
+	VBROADCASTSD constants<>+200(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y2, Y2
+	VBROADCASTSD constants<>+128(SB), Y6
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y2, Y2
+	VBROADCASTSD constants<>+208(SB), Y6
+	VADDPD       Y6, Y3, Y7
+	VADDPD       Y6, Y2, Y6
+	VDIVPD       Y7, Y3, Y7
+	VDIVPD       Y6, Y2, Y6
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y6, Y6, Y9
+	VBROADCASTSD constants<>+216(SB), Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VMOVUPD      Y11, Y12
+	VFMADD231PD  Y8, Y10, Y12
+	VFMADD231PD  Y9, Y10, Y11
+	VBROADCASTSD constants<>+232(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+240(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+248(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+264(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+272(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+280(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VBROADCASTSD constants<>+288(SB), Y10
+	VFMADD213PD  Y10, Y8, Y12
+	VFMADD213PD  Y10, Y9, Y11
+	VMULPD       Y8, Y12, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y3, Y8, Y8
+	VSUBPD       Y2, Y9, Y9
+	VBROADCASTSD constants<>+296(SB), Y10
+	VMULPD       Y10, Y5, Y11
+	VMULPD       Y10, Y4, Y10
+	VFMADD213PD  Y11, Y8, Y7
+	VFMADD213PD  Y10, Y9, Y6
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y6, Y2, Y2
+	VBROADCASTSD constants<>+304(SB), Y6
+	VFMADD213PD  Y3, Y6, Y5
+	VFMADD213PD  Y2, Y6, Y4
+	VBROADCASTSD constants<>+312(SB), Y2
+	VCMPPD       $0x11, Y2, Y0, Y3
+	VBLENDVPD    Y3, Y5, Y0, Y3
+	VCMPPD       $0x11, Y2, Y1, Y2
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+160(SB), Y4
+	VBROADCASTSD constants<>+320(SB), Y5
+	VBROADCASTSD constants<>+328(SB), Y6
+	VCMPPD       $0x00, Y4, Y0, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y7
+	VCMPPD       $0x00, Y4, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBROADCASTSD constants<>+160(SB), Y5
+	VCMPPD       $0x11, Y0, Y5, Y0
+	VBLENDVPD    Y0, Y3, Y7, Y0
+	VCMPPD       $0x11, Y1, Y5, Y1
+	VBLENDVPD    Y1, Y2, Y4, Y1
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      Y1, 32(CX)
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	DECQ         SI
+	JNZ          loop1
+
+done1:
+	ADDQ $0x00000040, AX
+	CMPQ AX, $0x00000080
+	JB   pass
+	VZEROUPPER
+	RET
+
 // func powRowsAVX512(dstArg *[16]float64, srcArg *[16]float64, byArg *[16]float64, count0 int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·powRowsAVX512(SB), NOSPLIT, $0-32

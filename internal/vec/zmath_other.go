@@ -28,6 +28,30 @@ func SqrtRows(dst []Row, src []Row) {
 	sqrtRowsPortable(dst, src)
 }
 
+// Rectify sets dst to max(0, src).
+func Rectify(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: Rectify needs len(src) >= len(dst)")
+	}
+	rectifyPortable(dst, src)
+}
+
+// ZeroMissing sets dst to src, with 0 for NaN.
+func ZeroMissing(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: ZeroMissing needs len(src) >= len(dst)")
+	}
+	zeroMissingPortable(dst, src)
+}
+
+// LogOfSum sets each row of dst to Log(src + by).
+func LogOfSum(dst []Row, src []Row, by *Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: LogOfSum needs len(src) >= len(dst)")
+	}
+	logOfSumPortable(dst, src, by)
+}
+
 // PowRows sets each row of dst to Pow(src, by).
 func PowRows(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {

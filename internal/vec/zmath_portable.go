@@ -95,6 +95,81 @@ func sqrtRowsPortable(dst []Row, src []Row) {
 	}
 }
 
+func rectifyPortable(dst []Row, src []Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		for range len(dst) {
+			v3a, v3b, v3c, v3d := load4(src[at2][lane:])
+			v5a, v5b, v5c, v5d := pick(float64(0) > v3a, float64(0), v3a), pick(float64(0) > v3b, float64(0), v3b), pick(float64(0) > v3c, float64(0), v3c), pick(float64(0) > v3d, float64(0), v3d)
+			store4(dst[at1][lane:], v5a, v5b, v5c, v5d)
+			at1 += 1
+			at2 += 1
+		}
+	}
+}
+
+func zeroMissingPortable(dst []Row, src []Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		for range len(dst) {
+			v3a, v3b, v3c, v3d := load4(src[at2][lane:])
+			v5a, v5b, v5c, v5d := pick(v3a == v3a, v3a, float64(0)), pick(v3b == v3b, v3b, float64(0)), pick(v3c == v3c, v3c, float64(0)), pick(v3d == v3d, v3d, float64(0))
+			store4(dst[at1][lane:], v5a, v5b, v5c, v5d)
+			at1 += 1
+			at2 += 1
+		}
+	}
+}
+
+func logOfSumPortable(dst []Row, src []Row, by *Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		for range len(dst) {
+			v4a, v4b, v4c, v4d := load4(src[at2][lane:])
+			v5a, v5b, v5c, v5d := load4(by[lane:])
+			v6a, v6b, v6c, v6d := v4a+v5a, v4b+v5b, v4c+v5c, v4d+v5d
+			v10a, v10b, v10c, v10d := float64(v6a*float64(1.8014398509481984e+16)), float64(v6b*float64(1.8014398509481984e+16)), float64(v6c*float64(1.8014398509481984e+16)), float64(v6d*float64(1.8014398509481984e+16))
+			v11a, v11b, v11c, v11d := pick(v6a < float64(2.2250738585072014e-308), v10a, v6a), pick(v6b < float64(2.2250738585072014e-308), v10b, v6b), pick(v6c < float64(2.2250738585072014e-308), v10c, v6c), pick(v6d < float64(2.2250738585072014e-308), v10d, v6d)
+			v13a, v13b, v13c, v13d := pick(v6a < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v6b < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v6c < float64(2.2250738585072014e-308), float64(54), float64(0)), pick(v6d < float64(2.2250738585072014e-308), float64(54), float64(0))
+			v15a, v15b, v15c, v15d := fromBits(toBits(v11a)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v11b)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v11c)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v11d)+toBits(fromBits(0x95f619980c433)))
+			v16a, v16b, v16c, v16d := fromBits(toBits(v15a)>>52), fromBits(toBits(v15b)>>52), fromBits(toBits(v15c)>>52), fromBits(toBits(v15d)>>52)
+			v18a, v18b, v18c, v18d := fromBits(toBits(v16a)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v16b)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v16c)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v16d)|toBits(float64(4.503599627370496e+15)))
+			v20a, v20b, v20c, v20d := v18a-float64(4.503599627371519e+15), v18b-float64(4.503599627371519e+15), v18c-float64(4.503599627371519e+15), v18d-float64(4.503599627371519e+15)
+			v21a, v21b, v21c, v21d := v20a-v13a, v20b-v13b, v20c-v13c, v20d-v13d
+			v23a, v23b, v23c, v23d := fromBits(toBits(v15a)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v15b)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v15c)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v15d)&toBits(fromBits(0xfffffffffffff)))
+			v25a, v25b, v25c, v25d := fromBits(toBits(v23a)+toBits(float64(0.7071067811865476))), fromBits(toBits(v23b)+toBits(float64(0.7071067811865476))), fromBits(toBits(v23c)+toBits(float64(0.7071067811865476))), fromBits(toBits(v23d)+toBits(float64(0.7071067811865476)))
+			v27a, v27b, v27c, v27d := v25a-float64(1), v25b-float64(1), v25c-float64(1), v25d-float64(1)
+			v29a, v29b, v29c, v29d := v27a+float64(2), v27b+float64(2), v27c+float64(2), v27d+float64(2)
+			v30a, v30b, v30c, v30d := v27a/v29a, v27b/v29b, v27c/v29c, v27d/v29d
+			v31a, v31b, v31c, v31d := float64(v30a*v30a), float64(v30b*v30b), float64(v30c*v30c), float64(v30d*v30d)
+			v34a, v34b, v34c, v34d := math.FMA(float64(0.09523809523809523), v31a, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v31b, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v31c, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v31d, float64(0.10526315789473684))
+			v36a, v36b, v36c, v36d := math.FMA(v34a, v31a, float64(0.11764705882352941)), math.FMA(v34b, v31b, float64(0.11764705882352941)), math.FMA(v34c, v31c, float64(0.11764705882352941)), math.FMA(v34d, v31d, float64(0.11764705882352941))
+			v38a, v38b, v38c, v38d := math.FMA(v36a, v31a, float64(0.13333333333333333)), math.FMA(v36b, v31b, float64(0.13333333333333333)), math.FMA(v36c, v31c, float64(0.13333333333333333)), math.FMA(v36d, v31d, float64(0.13333333333333333))
+			v40a, v40b, v40c, v40d := math.FMA(v38a, v31a, float64(0.15384615384615385)), math.FMA(v38b, v31b, float64(0.15384615384615385)), math.FMA(v38c, v31c, float64(0.15384615384615385)), math.FMA(v38d, v31d, float64(0.15384615384615385))
+			v42a, v42b, v42c, v42d := math.FMA(v40a, v31a, float64(0.18181818181818182)), math.FMA(v40b, v31b, float64(0.18181818181818182)), math.FMA(v40c, v31c, float64(0.18181818181818182)), math.FMA(v40d, v31d, float64(0.18181818181818182))
+			v44a, v44b, v44c, v44d := math.FMA(v42a, v31a, float64(0.2222222222222222)), math.FMA(v42b, v31b, float64(0.2222222222222222)), math.FMA(v42c, v31c, float64(0.2222222222222222)), math.FMA(v42d, v31d, float64(0.2222222222222222))
+			v46a, v46b, v46c, v46d := math.FMA(v44a, v31a, float64(0.2857142857142857)), math.FMA(v44b, v31b, float64(0.2857142857142857)), math.FMA(v44c, v31c, float64(0.2857142857142857)), math.FMA(v44d, v31d, float64(0.2857142857142857))
+			v48a, v48b, v48c, v48d := math.FMA(v46a, v31a, float64(0.4)), math.FMA(v46b, v31b, float64(0.4)), math.FMA(v46c, v31c, float64(0.4)), math.FMA(v46d, v31d, float64(0.4))
+			v50a, v50b, v50c, v50d := math.FMA(v48a, v31a, float64(0.6666666666666666)), math.FMA(v48b, v31b, float64(0.6666666666666666)), math.FMA(v48c, v31c, float64(0.6666666666666666)), math.FMA(v48d, v31d, float64(0.6666666666666666))
+			v51a, v51b, v51c, v51d := float64(v50a*v31a), float64(v50b*v31b), float64(v50c*v31c), float64(v50d*v31d)
+			v52a, v52b, v52c, v52d := v51a-v27a, v51b-v27b, v51c-v27c, v51d-v27d
+			v54a, v54b, v54c, v54d := float64(v21a*float64(1.9082149292705877e-10)), float64(v21b*float64(1.9082149292705877e-10)), float64(v21c*float64(1.9082149292705877e-10)), float64(v21d*float64(1.9082149292705877e-10))
+			v55a, v55b, v55c, v55d := math.FMA(v30a, v52a, v54a), math.FMA(v30b, v52b, v54b), math.FMA(v30c, v52c, v54c), math.FMA(v30d, v52d, v54d)
+			v57a, v57b, v57c, v57d := v27a+v55a, v27b+v55b, v27c+v55c, v27d+v55d
+			v58a, v58b, v58c, v58d := math.FMA(v21a, float64(0.6931471803691238), v57a), math.FMA(v21b, float64(0.6931471803691238), v57b), math.FMA(v21c, float64(0.6931471803691238), v57c), math.FMA(v21d, float64(0.6931471803691238), v57d)
+			v60a, v60b, v60c, v60d := pick(v6a < fromBits(0x7ff0000000000000), v58a, v6a), pick(v6b < fromBits(0x7ff0000000000000), v58b, v6b), pick(v6c < fromBits(0x7ff0000000000000), v58c, v6c), pick(v6d < fromBits(0x7ff0000000000000), v58d, v6d)
+			v63a, v63b, v63c, v63d := pick(v6a == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v6b == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v6c == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001)), pick(v6d == float64(0), fromBits(0xfff0000000000000), fromBits(0x7ff8000000000001))
+			v64a, v64b, v64c, v64d := pick(float64(0) < v6a, v60a, v63a), pick(float64(0) < v6b, v60b, v63b), pick(float64(0) < v6c, v60c, v63c), pick(float64(0) < v6d, v60d, v63d)
+			store4(dst[at1][lane:], v64a, v64b, v64c, v64d)
+			at1 += 1
+			at2 += 1
+		}
+	}
+}
+
 func powRowsPortable(dst []Row, src []Row, by *Row) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0

@@ -3,12 +3,15 @@
 package vec
 
 var _ = register(map[string]any{
-	"ExpRows":  ExpRows,
-	"LogRows":  LogRows,
-	"SqrtRows": SqrtRows,
-	"PowRows":  PowRows,
-	"Scale":    Scale,
-	"Add":      Add,
-	"Mul":      Mul,
-	"Fill":     Fill,
+	"ExpRows":     ExpRows,
+	"LogRows":     LogRows,
+	"SqrtRows":    SqrtRows,
+	"Rectify":     Rectify,
+	"ZeroMissing": ZeroMissing,
+	"LogOfSum":    LogOfSum,
+	"PowRows":     PowRows,
+	"Scale":       Scale,
+	"Add":         Add,
+	"Mul":         Mul,
+	"Fill":        Fill,
 })

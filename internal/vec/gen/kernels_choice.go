@@ -10,7 +10,8 @@ func choiceKernels() []*Kernel {
 		softmaxOfTwo(),
 		logSoftmax(),
 		logSoftmaxOfTwo(),
-		ratioScores(),
+		lapse("Lapse", "replaces p by (1 − rate)·p + rate·chance.", false),
+		lapse("LogLapse", "is Lapse for log-probabilities. It leaves alone the lanes whose rate is 0.", true),
 		evidenceScore(),
 		logAdd(),
 		moveMeans(),
@@ -107,13 +108,16 @@ func logSoftmaxOfTwo() *Kernel {
 	return k
 }
 
-func ratioScores() *Kernel {
-	k := NewKernel("RatioScores", "floors out at 0, in place, and sets dst to Log(out + background).")
-	dst, out, background := k.Rows("dst"), k.Rows("out"), k.Row("background")
-	k.eachRow(dst, []*Cursor{out}, func() *Value {
-		floored := out.Load(0).AtLeast(k.Const(0))
-		out.Store(0, floored)
-		return floored.Add(background.Load(0)).Log()
+func lapse(name, doc string, ofLogs bool) *Kernel {
+	k := NewKernel(name, doc)
+	p, rate, chance := k.Rows("p"), k.Row("rate"), k.Float("chance")
+	mix := func(p *Value) *Value { return k.Const(1).Sub(rate.Load(0)).MulAdd(p, rate.Load(0).Mul(chance)) }
+	k.eachRow(p, nil, func() *Value {
+		if !ofLogs {
+			return mix(p.Load(0))
+		}
+		mixed := mix(p.Load(0).ExpOfNegative()).Log()
+		return rate.Load(0).IfEqual(k.Const(0), p.Load(0), mixed)
 	})
 	return k
 }

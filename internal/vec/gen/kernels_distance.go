@@ -15,6 +15,7 @@ func distanceKernels() []*Kernel {
 		chainPower(),
 		activate(),
 		matchProducts(),
+		matchLookup(),
 	}
 }
 
@@ -100,6 +101,28 @@ func matchProducts() *Kernel {
 			k.Advance(1, nodes, xi, mi)
 		})
 		return product.AtLeast(floor.Load(0))
+	})
+	return k
+}
+
+func matchLookup() *Kernel {
+	k := NewKernel("MatchLookup", "sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.")
+	dst, nodes, x, table := k.Rows("dst"), k.Floats("nodes"), k.Rows("x"), k.Floats("table")
+	k.Need("len(nodes) >= len(dst)*len(x) && len(table) > len(x)")
+	zero, one := k.Const(0), k.Const(1)
+	k.eachRow(dst, nil, func() *Value {
+		matches, xi := k.Var(zero), x.Copy()
+		k.Loop("len(x)", func() {
+			matches.Set(matches.Add(nodes.Broadcast(0).IfEqual(xi.Load(0), one, zero)))
+			k.Advance(1, nodes, xi)
+		})
+		found, entry := k.Var(table.Broadcast(0)), table.Copy()
+		k.Loop("len(x)", func() {
+			k.Advance(1, entry)
+			matches.Set(matches.Sub(one))
+			found.Set(matches.IfEqual(zero, entry.Broadcast(0), found))
+		})
+		return found
 	})
 	return k
 }

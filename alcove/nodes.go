@@ -1,0 +1,93 @@
+package alcove
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/distance"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+var nodesPattern = regexp.MustCompile(`^(exemplars|recruited|stimuli|prototypes|grid:[1-9]\d{0,8})$`)
+
+func nodesOption() model.Option {
+	return model.Option{
+		Name: "nodes", Doc: "where the hidden nodes are", Default: "exemplars",
+		Values: "exemplars, recruited, stimuli, prototypes, grid:N",
+		Valid:  func(value any) bool { text, _ := value.(string); return nodesPattern.MatchString(text) },
+	}
+}
+
+func recruits(spec *model.Spec) bool { return spec.Options["nodes"] == "recruited" }
+
+func placeNodes(task *tasks.Task, spec *model.Spec) (nodes distance.Points, err error) {
+	option, _ := spec.Options["nodes"].(string)
+	switch kind, size, _ := strings.Cut(option, ":"); kind {
+	case "stimuli":
+		nodes, _ = distance.Distinct(task, func(tasks.Item) bool { return true })
+	case "prototypes":
+		nodes = prototypes(task)
+	case "grid":
+		n, _ := strconv.Atoi(size)
+		return grid(task, n)
+	default:
+		nodes, _ = distance.Taught(task)
+	}
+	return nodes, distance.CheckSize(task, float64(nodes.Len()))
+}
+
+// prototypes returns the mean of each taught category, weighted by frequency.
+// A feature that none of its members has is missing.
+func prototypes(task *tasks.Task) distance.Points {
+	dimensions := len(task.Dimensions)
+	sums := make([]float64, len(task.Categories)*dimensions)
+	weights := make([]float64, len(sums))
+	taught := make([]bool, len(task.Categories))
+	for i, times := range task.Exposure() {
+		item := task.Items[i]
+		if !item.Teaches {
+			continue
+		}
+		taught[item.Category] = true
+		for d, x := range task.Stimuli[item.Stimulus].Features {
+			if !math.IsNaN(x) {
+				sums[item.Category*dimensions+d] += float64(times * x)
+				weights[item.Category*dimensions+d] += times
+			}
+		}
+	}
+	var means []float64
+	for i, sum := range sums {
+		if taught[i/dimensions] {
+			means = append(means, sum/weights[i])
+		}
+	}
+	return distance.NewPoints(task, means)
+}
+
+// grid returns n evenly spaced points a dimension over the range of the stimuli.
+func grid(task *tasks.Task, n int) (distance.Points, error) {
+	if err := distance.CheckSize(task, math.Pow(float64(n), float64(len(task.Dimensions)))); err != nil {
+		return distance.Points{}, err
+	}
+	points := [][]float64{nil}
+	for d := range task.Dimensions {
+		low, high := task.Range(d)
+		var longer [][]float64
+		for _, point := range points {
+			for i := range n {
+				share := 0.5
+				if n > 1 {
+					share = float64(i) / float64(n-1)
+				}
+				longer = append(longer, append(slices.Clip(point), float64((1-share)*low)+float64(share*high)))
+			}
+		}
+		points = longer
+	}
+	return distance.NewPoints(task, slices.Concat(points...)), nil
+}

@@ -1,0 +1,208 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// Bind gives meaning to a study's [models.NAME] table. A later setting of a key
+// replaces an earlier one. The warnings name keys that can have no effect.
+func Bind(section tasks.ModelSection, types []*Type) (spec *Spec, warnings []string, err error) {
+	t, err := TypeOf(section, types)
+	if err != nil {
+		return nil, nil, err
+	}
+	spec = &Spec{Type: t, Name: section.Name, Label: section.Name, Where: section.Where, Options: map[string]any{}}
+	for _, o := range t.Options {
+		if o.Default != nil {
+			spec.Options[o.Name] = o.Default
+		}
+	}
+	given := map[string]tasks.Setting{}
+	for _, s := range section.Settings {
+		if err := spec.apply(s); err != nil {
+			return nil, nil, err
+		}
+		given[s.Key] = s
+	}
+	for _, p := range t.AllParams() {
+		s, stated := given[p.Name]
+		if p.Only.Option != "" && spec.Options[p.Only.Option] != p.Only.Value {
+			if stated {
+				warnings = append(warnings, fmt.Sprintf("%s: has no effect unless %s = %q", s.Where, p.Only.Option, p.Only.Value))
+			}
+			continue
+		}
+		setting := Setting{Param: p, Where: section.Where + "." + p.Name}
+		if stated {
+			setting.Where = s.Where
+			if err := setting.read(s.Value); err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", s.Where, err)
+			}
+		}
+		spec.Params = append(spec.Params, setting)
+	}
+	return spec, warnings, nil
+}
+
+// TypeOf returns the type that a study's table names, by its type key or else by its own name.
+func TypeOf(section tasks.ModelSection, types []*Type) (*Type, error) {
+	name, where, hint := any(section.Name), section.Where, " (a model with a name of your own needs a type key)"
+	for _, s := range section.Settings {
+		if s.Key == "type" {
+			name, where, hint = s.Value, s.Where, ""
+		}
+	}
+	var names []string
+	for _, t := range types {
+		if name == t.Name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return nil, fmt.Errorf("%s: unknown model type %s%s; %s", where, show(name), hint, suggest.Fix(fmt.Sprint(name), names))
+}
+
+// Keys returns every key that a study's table for this type may have.
+func (t *Type) Keys() []string {
+	var keys []string
+	for _, p := range t.AllParams() {
+		keys = append(keys, p.Name)
+	}
+	for _, o := range t.Options {
+		keys = append(keys, o.Name)
+	}
+	return append(keys, "type", "label")
+}
+
+// apply takes the label or an option, and refuses an unknown key.
+func (s *Spec) apply(setting tasks.Setting) error {
+	if keys := s.Type.Keys(); !slices.Contains(keys, setting.Key) {
+		return fmt.Errorf("%s: unknown key %s; %s", setting.Where, setting.Key, suggest.Fix(setting.Key, keys))
+	}
+	if setting.Key == "label" {
+		label, _ := setting.Value.(string)
+		if strings.TrimSpace(label) == "" {
+			return fmt.Errorf("%s: %s is no label; write some text in quotes", setting.Where, show(setting.Value))
+		}
+		s.Label = label
+	}
+	for _, o := range s.Type.Options {
+		if o.Name != setting.Key {
+			continue
+		}
+		if !o.Valid(setting.Value) {
+			return fmt.Errorf("%s: %s is not a value of %s; %s", setting.Where, show(setting.Value), o.Name, o.fix(setting.Value))
+		}
+		s.Options[o.Name] = setting.Value
+	}
+	return nil
+}
+
+// read takes a fixed value, or a table that frees the parameter.
+func (s *Setting) read(value any) error {
+	table, free := value.(map[string]any)
+	s.Free = free
+	if !free {
+		return s.readStart(value)
+	}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		if err := s.readKey(key, table[key]); err != nil {
+			return err
+		}
+	}
+	if s.Per != Scalar {
+		return nil
+	}
+	return s.settleRange()
+}
+
+func (s *Setting) readKey(key string, value any) (err error) {
+	switch {
+	case key == "start":
+		return s.readStart(value)
+	case key == "by":
+		if s.ByCondition = value == "condition"; !s.ByCondition {
+			return fmt.Errorf(`by is %s; write by = "condition", or leave it out to share one value`, show(value))
+		}
+	case key != "min" && key != "max":
+		return fmt.Errorf("unknown key %s; %s", key, suggest.Fix(key, []string{"start", "min", "max", "by"}))
+	case s.Per != Scalar:
+		return fmt.Errorf("a vector takes no %s, since it is searched among all shares that sum to 1; remove it", key)
+	case key == "min":
+		s.GaveMin = true
+		s.Min, err = s.number(value)
+	default:
+		s.GaveMax = true
+		s.Max, err = s.number(value)
+	}
+	return err
+}
+
+// settleRange refuses given numbers that contradict each other, and makes the
+// defaults give way to the given ones.
+func (s *Setting) settleRange() error {
+	if s.GaveStart && (s.GaveMin && s.Start < s.Min || s.GaveMax && s.Start > s.Max) {
+		return fmt.Errorf("start %v lies outside the range %v to %v; move it inside, or widen the range", s.Start, s.Min, s.Max)
+	}
+	if s.GaveStart {
+		s.Min, s.Max = min(s.Min, s.Start), max(s.Max, s.Start)
+	}
+	if s.Min >= s.Max {
+		return fmt.Errorf("min %v is not below max %v; give both, or write %s = NUMBER to fix it", s.Min, s.Max, s.Name)
+	}
+	return nil
+}
+
+func (s *Setting) readStart(value any) (err error) {
+	s.GaveStart = true
+	if s.Per == Scalar {
+		s.Start, err = s.number(value)
+		return err
+	}
+	list, _ := value.([]any)
+	s.Vector = make([]float64, len(list))
+	for i, entry := range list {
+		if s.Vector[i], err = s.number(entry); err != nil {
+			return err
+		}
+	}
+	if !slices.ContainsFunc(s.Vector, func(x float64) bool { return x > 0 }) {
+		return fmt.Errorf("%s is not a list of numbers with a positive sum; write one such as [0.1, 0.9], or {} to fit it", show(value))
+	}
+	return nil
+}
+
+func (s *Setting) number(value any) (float64, error) {
+	x, ok := value.(float64)
+	if !ok {
+		return 0, fmt.Errorf("%s is not a number; write one without quotes to fix %s, or a table such as { min = 0.1, max = 10 } to fit it", show(value), s.Name)
+	}
+	if !s.Domain.contains(x) {
+		return 0, fmt.Errorf("%v is out of range; %s must be %v", x, s.Name, s.Domain)
+	}
+	return x, nil
+}
+
+// show writes a study's value for an error message.
+func show(value any) string {
+	switch v := value.(type) {
+	case string:
+		return strconv.Quote(v)
+	case map[string]any:
+		return "a table"
+	case []any:
+		entries := make([]string, len(v))
+		for i, entry := range v {
+			entries[i] = show(entry)
+		}
+		return "[" + suggest.List(entries) + "]"
+	}
+	return fmt.Sprint(value)
+}

@@ -1,0 +1,58 @@
+// Package cue has Gluck and Bower's (1988) adaptive networks, which put
+// ALCOVE's output layer directly on the cues of a stimulus.
+package cue
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/output"
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+const startingRate = 0.01
+
+// Component returns the type "component-cue", whose inputs are the features, with missing ones as 0.
+func Component() *model.Type {
+	return &model.Type{
+		Name:    "component-cue",
+		Summary: "delta-rule network on the features themselves (Gluck & Bower, 1988)",
+		Params:  output.Params(startingRate),
+		Options: output.Options(),
+		Order:   output.Order,
+		Warn:    warnOfBlankItems,
+		New: func(task *tasks.Task, spec *model.Spec) (model.Cohort, error) {
+			cues := len(task.Dimensions)
+			return &component{output.New(cues, len(task.Categories), spec), make([]model.Row, cues)}, nil
+		},
+	}
+}
+
+type component struct {
+	*output.Layer
+	cues []model.Row
+}
+
+func (c *component) Respond(t *model.Trial, scores []model.Row) {
+	vec.ZeroMissing(c.cues, t.Features)
+	c.Layer.Respond(c.cues, scores)
+}
+
+func (c *component) Learn(t *model.Trial) { c.Layer.Learn(c.cues, t.Category, nil) }
+
+func warnOfBlankItems(task *tasks.Task, _ *model.Spec) string {
+	for _, item := range task.Items {
+		s := task.Stimuli[item.Stimulus]
+		if item.Teaches && !slices.ContainsFunc(s.Features, func(x float64) bool { return x != 0 && !math.IsNaN(x) }) {
+			name := "a training item"
+			if s.Name != "" {
+				name = "training item " + s.Name
+			}
+			return fmt.Sprintf("%s has all features 0, so it can never be learned; code the features as -1 and 1, or add one that is always 1", name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+// Package model says what a model of category learning is, binds a study's
+// settings to one, and runs it over a task.
+//
+// All the work is many small independent learners taking one trial at a time,
+// so models step a cohort: one learner in each of 16 lanes, each with its own
+// parameters and its own stimuli.
+package model
+
+import (
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// Lanes is the number of learners in a cohort.
+const Lanes = vec.Lanes
+
+// A Row holds one number for each learner of a cohort.
+type Row = [Lanes]float64
+
+// A Type is a kind of model, such as ALCOVE.
+type Type struct {
+	Name    string // as a study's type key gives it
+	Summary string
+	Params  []Param // lapse is added to every model's
+	Options []Option
+
+	// New returns a cohort for a task, or says why the model cannot do it.
+	New func(*tasks.Task, *Spec) (Cohort, error)
+
+	// Order, if set, tells when the order of a block's trials cannot matter,
+	// so that one simulated learner can stand for all.
+	Order func(*Spec) Order
+	// Warn, if set, describes a flaw of the design for this model, or returns "".
+	Warn func(*tasks.Task, *Spec) string
+}
+
+// An Order says which responses depend on the order of trials within blocks.
+type Order int
+
+// The kinds of dependence on order.
+const (
+	OrderMatters            Order = iota
+	OrderMattersWhileTaught       // only responses within a block that teaches depend on it
+	OrderDoesNotMatter
+)
+
+// A Cohort is Lanes learners of one model. What a learner does may depend
+// neither on its lane nor on the other lanes.
+type Cohort interface {
+	// Reset makes every learner naive. The parameters stay as they are until the next Reset.
+	Reset(*Params)
+
+	// Respond sets scores[k] to the logarithm of category k's probability, plus
+	// any constant. If all are −Inf the choice is uniform; NaN marks a learner
+	// that has broken down. scores is nil when only Learn needs the call.
+	Respond(t *Trial, scores []Row)
+
+	// Learn follows Respond if the trial teaches in any lane. It must leave the
+	// other lanes as they are.
+	Learn(t *Trial)
+}
+
+// A Trial is what each lane is shown.
+type Trial struct {
+	Features []Row // one row per dimension; NaN marks a missing feature
+	Category *Row  // the index of the category taught, or −1 without feedback
+
+	task   *tasks.Task
+	orders [][]int32
+	index  int
+}
+
+// Stimulus returns the index into the task's Stimuli of what a lane is shown.
+func (t *Trial) Stimulus(lane int) int { return t.task.Items[t.Item(lane)].Stimulus }
+
+// Item returns the index into the task's Items of a lane's trial.
+func (t *Trial) Item(lane int) int { return int(t.orders[min(lane, len(t.orders)-1)][t.index]) }
+
+// A BlockLearner is a Cohort that acts at the end of each block.
+type BlockLearner interface {
+	EndBlock()
+}
+
+// A Tracer is a Cohort that shows its state in traces.
+type Tracer interface {
+	// State returns the same variables, in the same order, at every call.
+	State() []Variable
+}
+
+// A Variable is one named part of a cohort's state.
+type Variable struct {
+	Name   string
+	Values *Row
+}
+
+// AttentionVariables names one row per dimension attention.DIMENSION.
+func AttentionVariables(task *tasks.Task, attention []Row) []Variable {
+	variables := make([]Variable, len(attention))
+	for i, name := range task.Dimensions {
+		variables[i] = Variable{"attention." + name, &attention[i]}
+	}
+	return variables
+}
+
+// A Worrier is a Cohort whose learners can end in a state that users should know of.
+type Worrier interface {
+	// Worry describes what happened to a lane's learner, or returns "".
+	Worry(lane int) string
+}

@@ -1,0 +1,134 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A Param is a line of a model's parameter table. The table drives
+// validation, the search and the documentation.
+type Param struct {
+	Name, Doc string
+
+	Free     bool    // whether a study that leaves it out fits it
+	Start    float64 // its default value; a vector starts at equal shares of 1
+	Min, Max float64 // the default search range, on a log scale if Min > 0
+	Domain   Domain  // where the equations make sense
+
+	// Per makes it a vector. A free vector is searched among shares that sum to 1.
+	Per Axis
+	// PerDistance marks a parameter that multiplies a distance, so that its
+	// default start and range follow the units of the features. Those are
+	// raised to the model's parameter q, if it has one.
+	PerDistance bool
+	// Only, if set, names the option value without which it has no effect.
+	Only struct{ Option, Value string }
+}
+
+// An Axis is what a vector parameter has one entry for.
+type Axis int
+
+// The axes.
+const (
+	Scalar Axis = iota
+	PerDimension
+	PerCategory
+)
+
+// Entries returns the names of a parameter's entries in a task; a scalar has one, "".
+func (p *Param) Entries(task *tasks.Task) []string {
+	switch p.Per {
+	case PerDimension:
+		return task.Dimensions
+	case PerCategory:
+		return task.Categories
+	default:
+		return []string{""}
+	}
+}
+
+// A Domain is a set of values that a study may give a parameter.
+type Domain int
+
+// The domains.
+const (
+	NotNegative Domain = iota
+	Positive
+	Proportion
+	AnyNumber
+)
+
+func (d Domain) String() string {
+	return [...]string{"0 or more", "above 0", "from 0 to 1", "a finite number"}[d]
+}
+
+func (d Domain) contains(x float64) bool {
+	finite := !math.IsNaN(x) && !math.IsInf(x, 0)
+	return finite && [...]bool{x >= 0, x > 0, x >= 0 && x <= 1, true}[d]
+}
+
+var lapse = Param{
+	Name: "lapse", Doc: "share of responses that are pure guesses",
+	Max: 0.5, Domain: Proportion,
+}
+
+// AllParams returns the type's parameters and those that every model has.
+func (t *Type) AllParams() []Param { return append(slices.Clone(t.Params), lapse) }
+
+// Params holds the values of a cohort's parameters.
+type Params struct {
+	spec   *Spec
+	values [][]Row // one entry for each of spec.Params
+}
+
+// Get returns a scalar parameter.
+func (p *Params) Get(name string) *Row { return &p.Vector(name)[0] }
+
+// Vector returns a parameter with one row per entry. It panics if the model has no such parameter.
+func (p *Params) Vector(name string) []Row {
+	for i := range p.spec.Params {
+		if p.spec.Params[i].Name == name {
+			return p.values[i]
+		}
+	}
+	panic(fmt.Sprintf("%s has no parameter %q in its table", p.spec.Type.Name, name))
+}
+
+// An Option is a setting that is chosen, never fitted.
+type Option struct {
+	Name, Doc string
+	Values    string // what it takes, for the documentation and for errors
+	Default   any    // nil if the model decides
+	Valid     func(value any) bool
+
+	choices []string
+}
+
+// Choice returns an option that takes one of some words, the first by default.
+func Choice(name, doc string, words ...string) Option {
+	return Option{
+		Name: name, Doc: doc, Values: strings.Join(words, ", "), Default: words[0], choices: words,
+		Valid: func(value any) bool { word, _ := value.(string); return slices.Contains(words, word) },
+	}
+}
+
+// Switch returns an option that is false by default.
+func Switch(name, doc string) Option {
+	return Option{
+		Name: name, Doc: doc, Values: "false, true", Default: false,
+		Valid: func(value any) bool { _, ok := value.(bool); return ok },
+	}
+}
+
+// fix says how to mend a value that is not valid.
+func (o *Option) fix(value any) string {
+	if word, ok := value.(string); ok && o.choices != nil {
+		return suggest.Fix(word, o.choices)
+	}
+	return "it takes " + o.Values
+}

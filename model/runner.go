@@ -1,0 +1,185 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A Runner takes cohorts of one model through one task. Simulating, fitting
+// and tracing all use it. It allocates nothing once it has run, and is not
+// safe for concurrent use.
+type Runner struct {
+	Cohort Cohort
+
+	task   *tasks.Task
+	params Params
+	values []Row // all of params, end to end
+	lapse  *Row
+	trial  Trial
+
+	// A record is an item's features and then the category that it teaches.
+	records []float64
+	stride  int
+	teaches []bool // by item
+
+	chunk          int // trials whose inputs and scores are handled together
+	inputs, scores []Row
+}
+
+// chunkRows keeps a chunk's inputs and scores in a small part of the first-level cache.
+const chunkRows = 96
+
+// NewRunner returns a runner whose parameters are all 0.
+func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
+	r := &Runner{task: task, params: Params{spec: spec}, stride: len(task.Dimensions) + 1}
+	total := 0
+	for _, p := range spec.Params {
+		entries := p.Entries(task)
+		if p.Vector != nil && len(p.Vector) != len(entries) {
+			return nil, fmt.Errorf("%s: has %d entries; give %d, one for each of %v", p.Where, len(p.Vector), len(entries), entries)
+		}
+		total += len(entries)
+	}
+	r.values = make([]Row, total)
+	rest := r.values
+	for _, p := range spec.Params {
+		n := len(p.Entries(task))
+		r.params.values, rest = append(r.params.values, rest[:n:n]), rest[n:]
+	}
+	r.lapse = r.params.Get(lapse.Name)
+
+	for _, item := range task.Items {
+		taught := float64(tasks.None)
+		if item.Teaches {
+			taught = float64(item.Category)
+		}
+		r.records = append(append(r.records, task.Stimuli[item.Stimulus].Features...), taught)
+		r.teaches = append(r.teaches, item.Teaches)
+	}
+	r.chunk = max(1, chunkRows/(r.stride+len(task.Categories)))
+	r.inputs = make([]Row, r.chunk*r.stride)
+	r.scores = make([]Row, r.chunk*len(task.Categories))
+	r.trial.task = task
+
+	var err error
+	if r.Cohort, err = spec.Type.New(task, spec); err != nil {
+		return nil, fmt.Errorf("%s: %w", spec.Where, err)
+	}
+	return r, nil
+}
+
+// Values returns the parameters, for the caller to set before Run: one row for
+// each entry of each of the spec's Params.
+func (r *Runner) Values() []Row { return r.values }
+
+// A Listener says what is wanted from a run.
+type Listener struct {
+	// Blocks marks those whose responses are wanted; nil marks all.
+	Blocks []bool
+	// Log asks for log-probabilities, which do not underflow. A probability of 0 is at most LogOfZero.
+	Log bool
+	// Before, if set, is called ahead of each trial.
+	Before func(trial int)
+	// Hear receives the responses to some trials of a block, from the given trial
+	// of the task on: one row for each category of each trial.
+	Hear func(block, first int, p []Row)
+}
+
+// LogOfZero bounds the log-probability of an impossible response.
+const LogOfZero = -1e299
+
+// Run resets the cohort and takes it through the task. orders has the items
+// that each lane meets, as from Task.Order, or one order for all lanes.
+func (r *Runner) Run(orders [][]int32, l *Listener) {
+	r.Cohort.Reset(&r.params)
+	r.trial.orders = orders
+	blockLearner, _ := r.Cohort.(BlockLearner)
+	first := 0
+	for b := range r.task.Blocks {
+		wanted := l.Blocks == nil || l.Blocks[b]
+		for end := first + len(r.task.Blocks[b].Fixed); first < end; {
+			n := min(r.chunk, end-first)
+			r.step(first, n, wanted, l.Before)
+			if wanted {
+				p := r.scores[:n*len(r.task.Categories)]
+				r.choose(p, l.Log)
+				l.Hear(b, first, p)
+			}
+			first += n
+		}
+		if blockLearner != nil {
+			blockLearner.EndBlock()
+		}
+	}
+}
+
+// step presents n trials.
+func (r *Runner) step(first, n int, wanted bool, before func(int)) {
+	r.gather(first, n)
+	t, dimensions, categories := &r.trial, r.stride-1, len(r.task.Categories)
+	for i := range n {
+		inputs := r.inputs[i*r.stride:]
+		t.Features, t.Category, t.index = inputs[:dimensions], &inputs[dimensions], first+i
+		if before != nil {
+			before(t.index)
+		}
+		teaches := slices.ContainsFunc(t.orders, func(order []int32) bool { return r.teaches[order[t.index]] })
+		switch {
+		case wanted:
+			r.Cohort.Respond(t, r.scores[i*categories:][:categories])
+		case teaches:
+			r.Cohort.Respond(t, nil)
+		}
+		if teaches {
+			r.Cohort.Learn(t)
+		}
+	}
+}
+
+// gather copies the records of n trials into the lanes.
+func (r *Runner) gather(first, n int) {
+	orders, stride := r.trial.orders, r.stride
+	if len(orders) == 1 {
+		for i, item := range orders[0][first : first+n] {
+			vec.Fill(r.inputs[i*stride:][:stride], r.records[int(item)*stride:])
+		}
+		return
+	}
+	// Four lanes at a time share the cost of the loop.
+	for i := range n {
+		rows := r.inputs[i*stride:][:stride]
+		record := func(lane int) []float64 { return r.records[int(orders[lane][first+i])*stride:][:len(rows)] }
+		for lane := 0; lane <= Lanes-4; lane += 4 {
+			a, b, c, d := record(lane), record(lane+1), record(lane+2), record(lane+3)
+			for j := range rows {
+				four := (*[4]float64)(rows[j][lane:])
+				four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
+			}
+		}
+	}
+}
+
+// choose turns scores into probabilities or their logarithms.
+func (r *Runner) choose(scores []Row, log bool) {
+	switch categories := len(r.task.Categories); {
+	case log && categories == 2:
+		vec.LogSoftmaxOfTwo(scores)
+	case log:
+		vec.LogSoftmax(scores, categories)
+	case categories == 2:
+		vec.SoftmaxOfTwo(scores)
+	default:
+		vec.Softmax(scores, categories)
+	}
+	// P becomes (1 − lapse)·P + lapse/K.
+	switch chance := 1 / float64(len(r.task.Categories)); {
+	case *r.lapse == Row{}:
+	case log:
+		vec.LogLapse(scores, r.lapse, chance)
+	default:
+		vec.Lapse(scores, r.lapse, chance)
+	}
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A Spec is a model as a study sets it up.
+type Spec struct {
+	Type        *Type
+	Name, Label string
+	Where       string         // of its table in the study
+	Options     map[string]any // every option that has a value: a string, bool or float64
+	Params      []Setting      // those that apply, in the table's order
+}
+
+// A Setting is a parameter with what a study says about it. Free, Start, Min
+// and Max are the study's where it gives them.
+type Setting struct {
+	Param
+	Vector      []float64 // a vector's value or start; nil for equal shares
+	ByCondition bool
+
+	// Which of Start (or Vector), Min and Max the study gave.
+	GaveStart, GaveMin, GaveMax bool
+	Where                       string
+}
+
+// Setting returns a parameter's setting, or nil if it does not apply.
+func (s *Spec) Setting(name string) *Setting {
+	if i := slices.IndexFunc(s.Params, func(p Setting) bool { return p.Name == name }); i >= 0 {
+		return &s.Params[i]
+	}
+	return nil
+}
+
+// FixedAt reports whether a scalar parameter is fixed at a value.
+func (s *Spec) FixedAt(name string, value float64) bool {
+	p := s.Setting(name)
+	return p != nil && !p.Free && p.Start == value
+}
+
+// Stated returns a setting's value, or its start if it is free, for each of its entries in a task.
+func (s *Setting) Stated(task *tasks.Task) []float64 {
+	switch n := len(s.Entries(task)); {
+	case s.Per == Scalar:
+		return []float64{s.Start}
+	case s.Vector == nil:
+		return slices.Repeat([]float64{1 / float64(n)}, n)
+	}
+	return s.Vector
+}
+
+// Order tells which of the model's responses depend on the order of trials within blocks.
+func (s *Spec) Order() Order {
+	if s.Type.Order == nil {
+		return OrderMatters
+	}
+	return s.Type.Order(s)
+}
+
+// Resolved returns every setting, defaults included, as a study would write it.
+// A default start or bound that depends on the features' units is left out.
+func (s *Spec) Resolved() map[string]any {
+	resolved := map[string]any{"type": s.Type.Name, "label": s.Label}
+	for name, value := range s.Options {
+		resolved[name] = value
+	}
+	for _, p := range s.Params {
+		free := map[string]any{}
+		state := func(key string, value any, given bool) {
+			if given || p.Per == Scalar && !p.PerDistance {
+				free[key] = value
+			}
+		}
+		if p.Per == Scalar {
+			state("start", p.Start, p.GaveStart || !p.Free)
+		} else {
+			state("start", p.Vector, p.GaveStart)
+		}
+		if !p.Free {
+			if value, ok := free["start"]; ok {
+				resolved[p.Name] = value
+			}
+			continue
+		}
+		state("min", p.Min, p.GaveMin)
+		state("max", p.Max, p.GaveMax)
+		if p.ByCondition {
+			free["by"] = "condition"
+		}
+		resolved[p.Name] = free
+	}
+	return resolved
+}
