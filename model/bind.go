@@ -12,7 +12,7 @@ import (
 )
 
 // Bind gives meaning to a study's [models.NAME] table. A later setting of a key
-// replaces an earlier one. The warnings name keys that can have no effect.
+// overrides an earlier one. The warnings name keys that can have no effect.
 func Bind(section tasks.ModelSection, types []*Type) (spec *Spec, warnings []string, err error) {
 	t, err := TypeOf(section, types)
 	if err != nil {
@@ -29,7 +29,7 @@ func Bind(section tasks.ModelSection, types []*Type) (spec *Spec, warnings []str
 		if err := spec.apply(s); err != nil {
 			return nil, nil, err
 		}
-		given[s.Key] = s
+		given[s.Key] = merge(given[s.Key], s)
 	}
 	for _, p := range t.AllParams() {
 		s, stated := given[p.Name]
@@ -49,6 +49,17 @@ func Bind(section tasks.ModelSection, types []*Type) (spec *Spec, warnings []str
 		spec.Params = append(spec.Params, setting)
 	}
 	return spec, warnings, nil
+}
+
+// merge lets a later table change some keys of an earlier one.
+func merge(earlier, later tasks.Setting) tasks.Setting {
+	old, _ := earlier.Value.(map[string]any)
+	if changes, _ := later.Value.(map[string]any); len(old) > 0 && len(changes) > 0 {
+		table := maps.Clone(old)
+		maps.Copy(table, changes)
+		later.Value = table
+	}
+	return later
 }
 
 // TypeOf returns the type that a study's table names, by its type key or else by its own name.

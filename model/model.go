@@ -66,7 +66,7 @@ type Trial struct {
 	Category *Row  // the index of the category taught, or −1 without feedback
 
 	task   *tasks.Task
-	orders [][]int32
+	orders [Lanes][]int32
 	index  int
 }
 
@@ -74,7 +74,7 @@ type Trial struct {
 func (t *Trial) Stimulus(lane int) int { return t.task.Items[t.Item(lane)].Stimulus }
 
 // Item returns the index into the task's Items of a lane's trial.
-func (t *Trial) Item(lane int) int { return int(t.orders[min(lane, len(t.orders)-1)][t.index]) }
+func (t *Trial) Item(lane int) int { return int(t.orders[lane][t.index]) }
 
 // A BlockLearner is a Cohort that acts at the end of each block.
 type BlockLearner interface {

@@ -19,11 +19,11 @@ type Runner struct {
 	values []Row // all of params, end to end
 	lapse  *Row
 	trial  Trial
+	shared bool // whether all lanes have one order
 
 	// A record is an item's features and then the category that it teaches.
 	records []float64
 	stride  int
-	teaches []bool // by item
 
 	chunk          int // trials whose inputs and scores are handled together
 	inputs, scores []Row
@@ -37,11 +37,7 @@ func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
 	r := &Runner{task: task, params: Params{spec: spec}, stride: len(task.Dimensions) + 1}
 	total := 0
 	for _, p := range spec.Params {
-		entries := p.Entries(task)
-		if p.Vector != nil && len(p.Vector) != len(entries) {
-			return nil, fmt.Errorf("%s: has %d entries; give %d, one for each of %v", p.Where, len(p.Vector), len(entries), entries)
-		}
-		total += len(entries)
+		total += len(p.Entries(task))
 	}
 	r.values = make([]Row, total)
 	rest := r.values
@@ -57,7 +53,6 @@ func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
 			taught = float64(item.Category)
 		}
 		r.records = append(append(r.records, task.Stimuli[item.Stimulus].Features...), taught)
-		r.teaches = append(r.teaches, item.Teaches)
 	}
 	r.chunk = max(1, chunkRows/(r.stride+len(task.Categories)))
 	r.inputs = make([]Row, r.chunk*r.stride)
@@ -92,10 +87,13 @@ type Listener struct {
 const LogOfZero = -1e299
 
 // Run resets the cohort and takes it through the task. orders has the items
-// that each lane meets, as from Task.Order, or one order for all lanes.
+// that each lane meets, as from Task.Order. The last order serves any spare lanes.
 func (r *Runner) Run(orders [][]int32, l *Listener) {
 	r.Cohort.Reset(&r.params)
-	r.trial.orders = orders
+	r.shared = len(orders) == 1
+	for lane := range r.trial.orders {
+		r.trial.orders[lane] = orders[min(lane, len(orders)-1)]
+	}
 	blockLearner, _ := r.Cohort.(BlockLearner)
 	first := 0
 	for b := range r.task.Blocks {
@@ -126,7 +124,7 @@ func (r *Runner) step(first, n int, wanted bool, before func(int)) {
 		if before != nil {
 			before(t.index)
 		}
-		teaches := slices.ContainsFunc(t.orders, func(order []int32) bool { return r.teaches[order[t.index]] })
+		teaches := slices.ContainsFunc(t.Category[:], func(category float64) bool { return category >= 0 })
 		switch {
 		case wanted:
 			r.Cohort.Respond(t, r.scores[i*categories:][:categories])
@@ -141,8 +139,8 @@ func (r *Runner) step(first, n int, wanted bool, before func(int)) {
 
 // gather copies the records of n trials into the lanes.
 func (r *Runner) gather(first, n int) {
-	orders, stride := r.trial.orders, r.stride
-	if len(orders) == 1 {
+	orders, stride := &r.trial.orders, r.stride
+	if r.shared {
 		for i, item := range orders[0][first : first+n] {
 			vec.Fill(r.inputs[i*stride:][:stride], r.records[int(item)*stride:])
 		}

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
@@ -39,6 +41,14 @@ func (s *Spec) Setting(name string) *Setting {
 func (s *Spec) FixedAt(name string, value float64) bool {
 	p := s.Setting(name)
 	return p != nil && !p.Free && p.Start == value
+}
+
+// Check refuses a vector that has not one entry for each of a task's dimensions or categories.
+func (s *Setting) Check(task *tasks.Task) error {
+	if entries := s.Entries(task); s.Vector != nil && len(s.Vector) != len(entries) {
+		return fmt.Errorf("%s: %v has %d entries; give %d, one for each of %s", s.Where, s.Vector, len(s.Vector), len(entries), suggest.List(entries))
+	}
+	return nil
 }
 
 // Stated returns a setting's value, or its start if it is free, for each of its entries in a task.

@@ -60,6 +60,9 @@ func FindBuiltin(name string) (Builtin, error) {
 	return b, nil
 }
 
+// Load reads the study, even if a file has the same name.
+func (b Builtin) Load() (*Study, error) { return load(b.Name, parseBuiltin(b.Name), true) }
+
 func builtinNames() []string {
 	return withoutExtensions(must(fs.Glob(builtinFiles, "*.toml")))
 }

@@ -22,7 +22,7 @@ import (
 // It catches no signal. Ctrl-C and SIGTERM end the process at once, whatever
 // is running, and files are written so that this harms none of them.
 func Main() {
-	os.Exit(execute(commands()))
+	os.Exit(execute(commands(builtinTypes())))
 }
 
 const (

@@ -1,10 +1,20 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/model"
+)
 
 // commands lists the commands. Each has a file of its own.
-func commands() []*cobra.Command {
+func commands(types []*model.Type) []*cobra.Command {
 	return []*cobra.Command{
+		runCommand(types),
+		fitCommand(types),
+		checkCommand(types),
+		newCommand(),
+		studiesCommand(),
+		modelsCommand(types),
 		versionCommand(),
 	}
 }

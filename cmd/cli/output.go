@@ -90,6 +90,11 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 	return render.Write(o.cmd.OutOrStdout(), o.format.value, shown, view)
 }
 
+// deliver is produce for a result that took no work.
+func (o *output) deliver(r *result.Result, view func(*result.Result) render.View) error {
+	return o.produce(func(func(float64)) (*result.Result, error) { return r, nil }, view)
+}
+
 func (o *output) checkRequest() error {
 	if name := o.table.value; name != "" && !slices.Contains(o.tables, name) {
 		return usageError{noTable(name, o.tables)}

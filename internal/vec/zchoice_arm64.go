@@ -59,20 +59,29 @@ func LogSoftmaxOfTwo(scores []Row) {
 //go:noescape
 func logSoftmaxOfTwoNEON(scoresArg *Row, count0 int)
 
-// RatioScores floors out at 0, in place, and sets dst to Log(out + background).
-func RatioScores(dst []Row, out []Row, background *Row) {
-	if !(len(out) >= len(dst)) {
-		panic("vec: RatioScores needs len(out) >= len(dst)")
-	}
+// Lapse replaces p by (1 − rate)·p + rate·chance.
+func Lapse(p []Row, rate *Row, chance float64) {
 	if active == NEON {
-		ratioScoresNEON(unsafe.SliceData(dst), unsafe.SliceData(out), background, len(dst))
+		lapseNEON(unsafe.SliceData(p), rate, chance, len(p))
 		return
 	}
-	ratioScoresPortable(dst, out, background)
+	lapsePortable(p, rate, chance)
 }
 
 //go:noescape
-func ratioScoresNEON(dstArg *Row, outArg *Row, backgroundArg *Row, count0 int)
+func lapseNEON(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
+
+// LogLapse is Lapse for log-probabilities. It leaves alone the lanes whose rate is 0.
+func LogLapse(p []Row, rate *Row, chance float64) {
+	if active == NEON {
+		logLapseNEON(unsafe.SliceData(p), rate, chance, len(p))
+		return
+	}
+	logLapsePortable(p, rate, chance)
+}
+
+//go:noescape
+func logLapseNEON(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 
 // LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),
 // without underflow. It is −Inf if every term is 0.

@@ -140,3 +140,18 @@ func MatchProducts(dst []Row, nodes []float64, x []Row, mismatch []Row, floor *R
 
 //go:noescape
 func matchProductsNEON(dstArg *Row, nodesArg *float64, xArg *Row, mismatchArg *Row, floorArg *Row, count0 int, count1 int)
+
+// MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
+func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {
+	if !(len(nodes) >= len(dst)*len(x) && len(table) > len(x)) {
+		panic("vec: MatchLookup needs len(nodes) >= len(dst)*len(x) && len(table) > len(x)")
+	}
+	if active == NEON {
+		matchLookupNEON(unsafe.SliceData(dst), unsafe.SliceData(nodes), unsafe.SliceData(x), unsafe.SliceData(table), len(dst), len(x))
+		return
+	}
+	matchLookupPortable(dst, nodes, x, table)
+}
+
+//go:noescape
+func matchLookupNEON(dstArg *Row, nodesArg *float64, xArg *Row, tableArg *float64, count0 int, count1 int)

@@ -49,6 +49,51 @@ func SqrtRows(dst []Row, src []Row) {
 //go:noescape
 func sqrtRowsNEON(dstArg *Row, srcArg *Row, count0 int)
 
+// Rectify sets dst to max(0, src).
+func Rectify(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: Rectify needs len(src) >= len(dst)")
+	}
+	if active == NEON {
+		rectifyNEON(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	rectifyPortable(dst, src)
+}
+
+//go:noescape
+func rectifyNEON(dstArg *Row, srcArg *Row, count0 int)
+
+// ZeroMissing sets dst to src, with 0 for NaN.
+func ZeroMissing(dst []Row, src []Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: ZeroMissing needs len(src) >= len(dst)")
+	}
+	if active == NEON {
+		zeroMissingNEON(unsafe.SliceData(dst), unsafe.SliceData(src), len(dst))
+		return
+	}
+	zeroMissingPortable(dst, src)
+}
+
+//go:noescape
+func zeroMissingNEON(dstArg *Row, srcArg *Row, count0 int)
+
+// LogOfSum sets each row of dst to Log(src + by).
+func LogOfSum(dst []Row, src []Row, by *Row) {
+	if !(len(src) >= len(dst)) {
+		panic("vec: LogOfSum needs len(src) >= len(dst)")
+	}
+	if active == NEON {
+		logOfSumNEON(unsafe.SliceData(dst), unsafe.SliceData(src), by, len(dst))
+		return
+	}
+	logOfSumPortable(dst, src, by)
+}
+
+//go:noescape
+func logOfSumNEON(dstArg *Row, srcArg *Row, byArg *Row, count0 int)
+
 // PowRows sets each row of dst to Pow(src, by).
 func PowRows(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/model"
+)
+
+func fitCommand(types []*model.Type) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "fit STUDY",
+		Short:   "Fit every model to the data, and rank them",
+		Long:    "Search each model's whole range of parameters for its best fit, and rank the models.\n" + studyHelp,
+		Example: "  cogsim fit disease\n  cogsim fit study.toml --out results",
+	}
+	flags := addComparison(cmd, types)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, models, err := flags.load(args[0], flags.out)
+		if err != nil {
+			return err
+		}
+		return flags.produce(nil, func(o fit.Options) (*fit.Result, error) {
+			return fit.Fit(cmd.Context(), study, fit.WithBaseline(study, models), o)
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	_ "embed" // for the template
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+//go:embed new.toml
+var studyTemplate string
+
+func newCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "new NAME",
+		Short:   "Write a commented study file to edit",
+		Example: "  cogsim new pilot\n  cogsim new replication --from nosofsky1994",
+		Args:    arguments("NAME"),
+	}
+	from := cmd.Flags().String("from", "", "copy the built-in `STUDY`, with its data, in place of the template")
+	complete(cmd, "from", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return completeStudies(cmd, nil, typed)
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		stem := strings.TrimSuffix(args[0], ".toml")
+		if stem == "" || os.IsPathSeparator(stem[len(stem)-1]) {
+			return usagef("%q names no file; try cogsim new pilot", args[0])
+		}
+		files, err := newFiles(stem, *from)
+		if err != nil {
+			return err
+		}
+		if err := createAll(files); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then try: cogsim check %[1]s\n", files[0].path)
+		return err
+	}
+	return cmd
+}
+
+type newFile struct{ path, text string }
+
+// newFiles returns the study file and then any data file, which is named after it.
+func newFiles(stem, from string) ([]newFile, error) {
+	if from == "" {
+		return []newFile{{stem + ".toml", studyTemplate}}, nil
+	}
+	b, err := tasks.FindBuiltin(from)
+	if err != nil {
+		return nil, err
+	}
+	const heading = "# A copy of the built-in study %s. 'cogsim models TYPE' lists a model's keys,\n# and 'cogsim new NAME' writes a template that explains the others.\n%s"
+	files := []newFile{{stem + ".toml", fmt.Sprintf(heading, b.Name, b.Text)}}
+	for name, data := range b.DataFiles {
+		path := stem + filepath.Ext(name)
+		files[0].text = strings.ReplaceAll(files[0].text, strconv.Quote(name), strconv.Quote(filepath.Base(path)))
+		files = append(files, newFile{path, string(data)})
+	}
+	return files, nil
+}
+
+// createAll writes all the files or none, and replaces nothing.
+func createAll(files []newFile) error {
+	for i, file := range files {
+		err := create(file)
+		if err == nil {
+			continue
+		}
+		for _, written := range files[:i] {
+			err = errors.Join(err, os.Remove(written.path))
+		}
+		return err
+	}
+	return nil
+}
+
+func create(file newFile) error {
+	if err := os.MkdirAll(filepath.Dir(file.path), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(file.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; choose another name", file.path)
+	} else if err != nil {
+		return err
+	}
+	_, err = f.WriteString(file.text)
+	if err = errors.Join(err, f.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.path))
+	}
+	return nil
+}

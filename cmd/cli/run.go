@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/tabulate"
+	"github.com/cogsim-go/cogsim/internal/view"
+	"github.com/cogsim-go/cogsim/model"
+)
+
+func runCommand(types []*model.Type) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run STUDY",
+		Short:   "Simulate the models at their stated parameters, and compare them with the data",
+		Long:    "Simulate the models at their stated parameters, and compare them with the data.\n" + studyHelp,
+		Example: "  cogsim run disease\n  cogsim run study.toml --model alcove --set c=4 --trace --format csv",
+	}
+	flags := addComparison(cmd, types)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, models, err := flags.load(args[0], flags.out)
+		if err != nil {
+			return err
+		}
+		return flags.produce(tabulate.DefaultStarts(models), func(o fit.Options) (*fit.Result, error) {
+			return fit.Run(cmd.Context(), study, fit.WithBaseline(study, models), o)
+		})
+	}
+	return cmd
+}
+
+const studyHelp = "STUDY is a TOML file, or one of the names that 'cogsim studies' lists."
+
+// comparisonFlags are those that run and fit share.
+type comparisonFlags struct {
+	*studyFlags
+	out   *output
+	jobs  *wholeFlag
+	trace *bool
+}
+
+func addComparison(cmd *cobra.Command, types []*model.Type) *comparisonFlags {
+	return &comparisonFlags{
+		addStudy(cmd, types), addOutput(cmd, tabulate.FitTables...), addJobs(cmd),
+		cmd.Flags().Bool("trace", false, "add each trial's probabilities and the model's state"),
+	}
+}
+
+// produce does the work and delivers its tables, under some notes.
+func (f *comparisonFlags) produce(notes []string, work func(fit.Options) (*fit.Result, error)) error {
+	if !*f.trace {
+		f.out.without("trace")
+	}
+	return f.out.produce(func(progress func(float64)) (*result.Result, error) {
+		found, err := work(fitOptions(f.jobs, progress))
+		if err != nil {
+			return nil, err
+		}
+		r := tabulate.Fit(found)
+		r.Meta.Notes = append(notes, r.Meta.Notes...)
+		if *f.trace {
+			return r, tabulate.AddTrace(r, found)
+		}
+		return r, nil
+	}, view.Fit)
+}

@@ -1,0 +1,218 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A tally sums the probabilities of each response over a cell's trials: Error,
+// Correct, and then each category.
+type tally []float64
+
+func outcome(r tasks.Response) int { return int(r - tasks.Error) }
+
+const firstCategory = -int(tasks.Error)
+
+// add counts the probability p of choosing a category on a trial whose right answer is truth.
+func (t tally) add(category, truth int, p float64) {
+	t[firstCategory+category] += p
+	if truth != tasks.None {
+		t[judged(category, truth)] += p
+	}
+}
+
+func judged(category, truth int) int {
+	if category == truth {
+		return outcome(tasks.Correct)
+	}
+	return outcome(tasks.Error)
+}
+
+// alternatives returns the outcomes that share a probability of 1 with a response.
+func (t tally) alternatives(r tasks.Response) (from, to int) {
+	if r < 0 {
+		return 0, firstCategory
+	}
+	return firstCategory, len(t)
+}
+
+// total returns the number of trials on which a response was possible.
+func (t tally) total(r tasks.Response) float64 {
+	from, to := t.alternatives(r)
+	return sum(t[from:to])
+}
+
+// share returns the mean probability of a response.
+func (t tally) share(r tasks.Response) float64 { return t[outcome(r)] / t.total(r) }
+
+// A cell is one of a group study's, with what its rows say.
+type cell struct {
+	*tasks.Cell
+	rows []int // into Study.Rows
+
+	// The multinomial counts, for a likelihood. Unlisted responses are pooled in one.
+	counts []count
+}
+
+type count struct {
+	outcomes []int // into a tally
+	n        float64
+}
+
+// groupDatasets returns one dataset for each participant whose counts are given, or one for all.
+func groupDatasets(study *tasks.Study) []*dataset {
+	cells := make([]cell, len(study.Cells))
+	for i, row := range study.Rows {
+		cells[row.Cell].rows = append(cells[row.Cell].rows, i)
+	}
+	for i := range cells {
+		cells[i].Cell = &study.Cells[i]
+		if study.Loss == tasks.NLL {
+			cells[i].count(study)
+		}
+	}
+	names, groups := groupBy(cells, func(c cell) string { return owner(study, c.Participant) })
+	datasets := make([]*dataset, len(groups))
+	for i, group := range groups {
+		d := &dataset{study: study, name: names[i], cells: group}
+		for _, task := range study.Tasks {
+			if b := newBinning(task, group); len(b.bins) > 0 {
+				d.tasks, d.bins = append(d.tasks, task), append(d.bins, b)
+			}
+		}
+		datasets[i] = d
+	}
+	return datasets
+}
+
+func (c *cell) count(study *tasks.Study) {
+	listed := map[int]bool{}
+	rest := count{n: c.N}
+	for _, i := range c.rows {
+		row := study.Rows[i]
+		listed[outcome(row.Response)] = true
+		c.counts = append(c.counts, count{[]int{outcome(row.Response)}, row.Observed * c.N})
+		rest.n -= float64(row.Observed * c.N)
+	}
+	from, to := newTally(study).alternatives(study.Rows[c.rows[0]].Response)
+	for o := from; o < to; o++ {
+		if !listed[o] {
+			rest.outcomes = append(rest.outcomes, o)
+		}
+	}
+	if rest.outcomes != nil {
+		if rest.n < 1e-9*c.N { // only rounding is left
+			rest.n = 0
+		}
+		c.counts = append(c.counts, rest)
+	}
+}
+
+func newTally(study *tasks.Study) tally { return make(tally, firstCategory+len(study.Categories)) }
+
+// loss returns the cell's part of a study's loss. A cell that no learner met adds nothing.
+func (c *cell) loss(study *tasks.Study, t tally) (loss float64) {
+	total := t.total(study.Rows[c.rows[0]].Response)
+	if total == 0 {
+		return 0
+	}
+	if study.Loss == tasks.SSE {
+		return c.squaredError(study, t)
+	}
+	for _, group := range c.counts {
+		if group.n > 0 {
+			p := 0.0
+			for _, o := range group.outcomes {
+				p += t[o]
+			}
+			loss = math.FMA(-group.n, vec.Log(p/total), loss)
+		}
+	}
+	return loss
+}
+
+func (c *cell) squaredError(study *tasks.Study, t tally) (sse float64) {
+	for _, i := range c.rows {
+		miss := study.Rows[i].Observed - t.share(study.Rows[i].Response)
+		sse = math.FMA(miss, miss, sse)
+	}
+	return sse
+}
+
+// saturated returns the nll of a model that predicts the cell's proportions exactly.
+func (c *cell) saturated() (nll float64) {
+	for _, group := range c.counts {
+		if group.n > 0 {
+			nll = math.FMA(-group.n, vec.Log(group.n/c.N), nll)
+		}
+	}
+	return nll
+}
+
+// A binning sorts a task's trials into bins, so that simulation adds each
+// trial to one sum, however many cells it belongs to.
+type binning struct {
+	binOf  [][]int32 // by block and item; tasks.None for a trial in no cell
+	wanted []bool    // by block
+	bins   []bin
+}
+
+// A bin holds the trials that have the same cells and the same right answer.
+type bin struct {
+	cells []int // into dataset.cells
+	truth int
+}
+
+func newBinning(task *tasks.Task, cells []cell) binning {
+	b := binning{binOf: make([][]int32, len(task.Blocks)), wanted: make([]bool, len(task.Blocks))}
+	var covering, before []int
+	for i := range task.Blocks {
+		block := &task.Blocks[i]
+		covering, before = before[:0], covering
+		for c := range cells {
+			if cells[c].SelectsBlock(task, block) {
+				covering = append(covering, c)
+			}
+		}
+		switch b.wanted[i] = len(covering) > 0; {
+		case !b.wanted[i]:
+		case slices.Equal(covering, before) && block.Phase == task.Blocks[i-1].Phase:
+			b.binOf[i] = b.binOf[i-1] // the blocks of a phase have the same items
+		default:
+			b.binOf[i] = b.addBins(task, block, cells, covering)
+		}
+	}
+	return b
+}
+
+func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, covering []int) []int32 {
+	byStimulus := map[string][]int{}
+	for _, c := range covering {
+		byStimulus[cells[c].Stimulus] = append(byStimulus[cells[c].Stimulus], c)
+	}
+	type kind struct {
+		stimulus string
+		truth    int
+	}
+	index := map[kind]int32{}
+	binOf := slices.Repeat([]int32{tasks.None}, len(task.Items))
+	block.EachItem(func(item int, _ float64) {
+		k := kind{truth: task.Items[item].Category}
+		members := byStimulus[""]
+		if name := task.Stimuli[task.Items[item].Stimulus].Name; byStimulus[name] != nil {
+			k.stimulus, members = name, slices.Concat(members, byStimulus[name])
+		}
+		if len(members) == 0 {
+			return
+		}
+		if _, ok := index[k]; !ok {
+			index[k] = int32(len(b.bins))
+			b.bins = append(b.bins, bin{members, k.truth})
+		}
+		binOf[item] = index[k]
+	})
+	return binOf
+}

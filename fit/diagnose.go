@@ -1,0 +1,183 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A Diagnostic is a reason to be careful with a result.
+type Diagnostic struct {
+	Kind      Kind
+	Parameter string // "" if it is about no single one
+	Message   string // what was found, and what to try
+}
+
+// A Kind is a class of diagnostics.
+type Kind string
+
+// The kinds.
+const (
+	AtBound        Kind = "bound"
+	StartsDisagree Kind = "starts"
+	Needle         Kind = "needle"
+	NeverLearns    Kind = "never-learns"
+	LearnerState   Kind = "state"
+	Misfit         Kind = "misfit"
+)
+
+// FullName returns the parameter's name, with its condition if it has its own.
+func (p Parameter) FullName() string {
+	if p.Condition == "" {
+		return p.Name
+	}
+	return p.Name + " in " + p.Condition
+}
+
+// nearBound is the share of a range within which a value counts as on its bound.
+const nearBound = 1e-3
+
+// side returns −1 if entry i of an axis is at its lower bound, 1 at its upper, and otherwise 0.
+func (a *axis) side(values []float64, i int) int {
+	x := values[a.first+i]
+	switch {
+	case a.setting.Per != model.Scalar:
+		if x < nearBound/float64(a.n) {
+			return -1
+		}
+	case x <= a.scalar(nearBound):
+		return -1
+	case x >= a.scalar(1-nearBound):
+		return 1
+	}
+	return 0
+}
+
+func (u *Unit) atBounds(values []float64) (found []Diagnostic) {
+	for _, a := range u.space.axes {
+		for i := range a.n {
+			var text string
+			switch side := a.side(values, i); {
+			case side == 0:
+				continue
+			case a.setting.Per != model.Scalar || side < 0 && a.low == 0:
+				text = "is at its lower bound, 0; the fit does best without it"
+			case side < 0:
+				text = fmt.Sprintf("is at its lower bound, %.3g; lower min to see if the fit improves, or fix it", a.low)
+			default:
+				text = fmt.Sprintf("is at its upper bound, %.3g; raise max to see if the fit improves, or fix it", a.high)
+			}
+			p := u.space.params[a.first+i]
+			found = append(found, Diagnostic{AtBound, p.Name, p.FullName() + " " + text})
+		}
+	}
+	return found
+}
+
+// matters returns the difference from a loss that would change a conclusion.
+func (u *Unit) matters(loss float64) float64 {
+	if u.study.Loss == tasks.SSE {
+		return max(0.03*loss, 1e-4)
+	}
+	return 0.2
+}
+
+// disagreement reports a best fit that no second run of the search confirmed.
+func (u *Unit) disagreement(ranked []candidate) []Diagnostic {
+	best := ranked[0].loss
+	others := slices.DeleteFunc(slices.Clone(ranked[1:]), func(c candidate) bool { return c.isStart })
+	if len(others) == 0 || math.IsInf(best, 1) || others[0].loss-best <= u.matters(best) {
+		return nil
+	}
+	next := "found nothing usable"
+	if !math.IsInf(others[0].loss, 1) {
+		next = fmt.Sprintf("ended at %s %.5g or worse, against %.5g", u.study.Loss, others[0].loss, best)
+	}
+	return []Diagnostic{{Kind: StartsDisagree, Message: "only one start reached this fit; the others " + next +
+		". The surface has several basins, so try another seed"}}
+}
+
+// needle reports a best fit that is lost when a parameter moves by 0.1%.
+func (u *Unit) needle(ctx context.Context, f objective, best candidate) ([]Diagnostic, error) {
+	candidates, moved := [][]float64{best.values}, []int{0}
+	for _, a := range u.space.axes {
+		for i := range a.n {
+			if a.side(best.values, i) != 0 { // a steep slope is no surprise there
+				continue
+			}
+			for _, factor := range []float64{0.999, 1.001} {
+				values := slices.Clone(best.values)
+				values[a.first+i] *= factor
+				candidates, moved = append(candidates, values), append(moved, a.first+i)
+			}
+		}
+	}
+	losses, err := f.losses(ctx, candidates, u.sampleFor(choiceStream, choiceSize))
+	if err != nil || math.IsInf(best.loss, 1) {
+		return nil, err
+	}
+	// With very many responses, even a smooth minimum is that narrow.
+	limit := max(1, 1e-4*u.responses())
+	if u.study.Loss == tasks.SSE {
+		limit = max(0.1*losses[0], 1e-3)
+	}
+	worst := 0
+	for i, loss := range losses {
+		if !(loss <= losses[worst]) && !math.IsNaN(losses[worst]) {
+			worst = i
+		}
+	}
+	cost := losses[worst] - losses[0]
+	if cost <= limit {
+		return nil, nil
+	}
+	effect := "makes the model break down"
+	if cost < math.Inf(1) {
+		effect = fmt.Sprintf("costs %.3g in %s", cost, u.study.Loss)
+	}
+	p := u.space.params[moved[worst]]
+	return []Diagnostic{{Needle, p.Name, fmt.Sprintf("the best fit is a needle: moving %s by 0.1%% %s. "+
+		"The model is chaotic there, so do not interpret these values; lower the max of its learning rates", p.FullName(), effect)}}, nil
+}
+
+// neverLearns reports a model whose accuracy stays at chance in every cell or,
+// where no trial has a right answer, whose choices stay uniform.
+func (u *Unit) neverLearns(tallies []tally) []Diagnostic {
+	chance := 1 / float64(len(u.study.Categories))
+	judged := slices.ContainsFunc(tallies, func(t tally) bool { return t.total(tasks.Correct) > 0 })
+	for _, t := range tallies {
+		for r := tasks.Correct; int(r) < len(u.study.Categories); r++ {
+			if (r == tasks.Correct) == judged && math.Abs(t.share(r)-chance) > 0.01 {
+				return nil
+			}
+		}
+	}
+	if len(tallies) == 0 {
+		return nil
+	}
+	return []Diagnostic{{Kind: NeverLearns, Message: "the model never learns: its predictions stay within 0.01 of chance. " +
+		"Check the parameters, the coding of the features, and which trials give feedback"}}
+}
+
+// worry returns what a cohort that has just run says about its first lanes.
+func worry(r *model.Runner, lanes int) (text string, count int) {
+	w, ok := r.Cohort.(model.Worrier)
+	for lane := 0; ok && lane < lanes; lane++ {
+		if said := w.Worry(lane); said != "" {
+			text, count = said, count+1
+		}
+	}
+	return text, count
+}
+
+// inCondition names a task's condition for a message, if it has one.
+func inCondition(t *tasks.Task) string {
+	if t.Condition == "" {
+		return ""
+	}
+	return " in condition " + t.Condition
+}

@@ -1,0 +1,203 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/parallel"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// Options say how to do the work. They never change a result.
+type Options struct {
+	Jobs int // workers; 0 uses every core
+	// Progress, if set, is told of each share of the work as it is done, from any goroutine.
+	Progress func(share float64)
+}
+
+func (o Options) progress(share float64) {
+	if o.Progress != nil {
+		o.Progress(share)
+	}
+}
+
+// Part returns the options for a share of the work.
+func (o Options) Part(share float64) Options {
+	return Options{o.Jobs, func(done float64) { o.progress(done * share) }}
+}
+
+// A Result is how each model does on a study.
+type Result struct {
+	Study  *tasks.Study
+	Models []*ModelResult
+}
+
+// A ModelResult is how one model does.
+type ModelResult struct {
+	Spec      *model.Spec
+	Estimates []*Estimate // one for each participant, or one for everybody
+	Predicted []float64   // for each of the study's Rows
+
+	Score       // summed over the estimates; for trial-level data, SSE is that of the rows
+	Diagnostics []Diagnostic
+}
+
+// Run evaluates the models at their stated parameters, with free ones at their starts.
+func Run(ctx context.Context, study *tasks.Study, models []*model.Spec, o Options) (*Result, error) {
+	units, err := Units(study, models)
+	if err != nil {
+		return nil, err
+	}
+	solutions := make([]Solution, len(units))
+	for i, u := range units {
+		solutions[i] = u.Start()
+	}
+	return Report(ctx, units, solutions, o)
+}
+
+// Fit searches for each model's best parameters, and evaluates it there.
+func Fit(ctx context.Context, study *tasks.Study, models []*model.Spec, o Options) (*Result, error) {
+	units, err := Units(study, models)
+	if err != nil {
+		return nil, err
+	}
+	solutions := make([]Solution, len(units))
+	err = Each(ctx, units, o.Part(0.98), func(i int, o Options) (err error) {
+		solutions[i], err = units[i].Solve(ctx, o)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Report(ctx, units, solutions, o.Part(0.02))
+}
+
+// Each calls work for every unit, with the options that it should use. Many
+// units get a core each; a few get all the cores in turn.
+func Each(ctx context.Context, units []*Unit, o Options, work func(i int, o Options) error) error {
+	outer, inner := 1, o.Jobs
+	if len(units) > 0 && units[0].Participant != "" && len(units) >= 2*parallel.Workers(o.Jobs) {
+		outer, inner = o.Jobs, 1
+	}
+	total := 0.0
+	for _, u := range units {
+		total += u.cost()
+	}
+	return parallel.For(ctx, outer, len(units), func(_, i int) error {
+		part := o.Part(units[i].cost() / total)
+		part.Jobs = inner
+		return work(i, part)
+	})
+}
+
+// cost is a rough measure of a unit's work, for the progress bar.
+func (u *Unit) cost() (trials float64) {
+	for _, t := range u.tasks {
+		trials += float64(t.Len())
+	}
+	return trials * (0.01 + float64(u.space.dims))
+}
+
+// Report evaluates each unit at its solution, and gathers the estimates by model.
+func Report(ctx context.Context, units []*Unit, solutions []Solution, o Options) (*Result, error) {
+	estimates := make([]*Estimate, len(units))
+	err := Each(ctx, units, o, func(i int, o Options) (err error) {
+		estimates[i], err = units[i].Evaluate(ctx, solutions[i], o)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{}
+	for i, u := range units {
+		if i == 0 || u.Model != units[i-1].Model {
+			r.Study, r.Models = u.study, append(r.Models, &ModelResult{Spec: u.Model})
+		}
+		m := r.Models[len(r.Models)-1]
+		m.Estimates = append(m.Estimates, estimates[i])
+	}
+	for _, m := range r.Models {
+		m.summarise(r.Study)
+	}
+	return r, nil
+}
+
+func (m *ModelResult) summarise(study *tasks.Study) {
+	tallies := make([]tally, len(study.Cells))
+	for c := range tallies {
+		tallies[c] = newTally(study)
+	}
+	for _, e := range m.Estimates {
+		m.add(e.Score)
+		for i, c := range e.cells {
+			for o, p := range e.tallies[i] {
+				tallies[c][o] += p
+			}
+		}
+		e.cells, e.tallies = nil, nil
+	}
+	for _, row := range study.Rows {
+		predicted := tallies[row.Cell].share(row.Response)
+		m.Predicted = append(m.Predicted, predicted)
+		if study.TrialLevel && study.Loss != tasks.NoData {
+			m.SSE = math.FMA(predicted-row.Observed, predicted-row.Observed, m.SSE)
+		}
+	}
+	if !IsBaseline(m.Spec) {
+		m.Diagnostics = misfit(m.Score)
+	}
+}
+
+// RMSD returns the root mean squared difference between a model's rows and the observed ones.
+func (r *Result) RMSD(m *ModelResult) float64 { return math.Sqrt(m.SSE / float64(len(r.Study.Rows))) }
+
+// R2 returns 1 − SSE/SST, or false if the observed rows do not vary.
+func (r *Result) R2(m *ModelResult) (float64, bool) {
+	observed := Observed(r.Study)
+	mean, total := sum(observed)/float64(len(observed)), 0.0
+	for _, x := range observed {
+		total = math.FMA(x-mean, x-mean, total)
+	}
+	return 1 - m.SSE/total, total > 1e-20
+}
+
+// Observed returns the observed proportion of each of a study's rows.
+func Observed(study *tasks.Study) []float64 {
+	observed := make([]float64, len(study.Rows))
+	for i, row := range study.Rows {
+		observed[i] = row.Observed
+	}
+	return observed
+}
+
+// WithBaseline adds guessing to the models of a likelihood comparison.
+func WithBaseline(study *tasks.Study, models []*model.Spec) []*model.Spec {
+	if study.Loss != tasks.NLL {
+		return models
+	}
+	name := guessing.Name
+	for n := 2; slices.ContainsFunc(models, func(m *model.Spec) bool { return m.Name == name || m.Label == name }); n++ {
+		name = fmt.Sprint(guessing.Name, "-", n)
+	}
+	spec, _, _ := model.Bind(tasks.ModelSection{Name: guessing.Name}, []*model.Type{&guessing}) // it has nothing to get wrong
+	spec.Name, spec.Label = name, name
+	return append(slices.Clip(models), spec)
+}
+
+// IsBaseline reports whether a model is the one that WithBaseline adds.
+func IsBaseline(spec *model.Spec) bool { return spec.Type == &guessing }
+
+var guessing = model.Type{
+	Name:  "guessing",
+	New:   func(*tasks.Task, *model.Spec) (model.Cohort, error) { return guesser{}, nil },
+	Order: func(*model.Spec) model.Order { return model.OrderDoesNotMatter },
+}
+
+type guesser struct{}
+
+func (guesser) Reset(*model.Params)                        {}
+func (guesser) Respond(_ *model.Trial, scores []model.Row) { clear(scores) }
+func (guesser) Learn(*model.Trial)                         {}

@@ -1,0 +1,136 @@
+// Package fit runs and fits the models of a study, and says how far to trust
+// the result. It knows no particular model.
+package fit
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/cogsim-go/cogsim/internal/random"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A Unit is one model with the data that one set of its parameters must
+// explain: one participant's, or everybody's. Units are independent of each other.
+type Unit struct {
+	Model       *model.Spec
+	Participant string // "" for everybody
+
+	*dataset
+	space *space
+}
+
+// A dataset is the part of a study that a unit is judged on.
+type dataset struct {
+	study *tasks.Study
+	name  string
+	tasks []*tasks.Task
+
+	// For group studies:
+	cells []cell
+	bins  []binning // by task
+}
+
+// owner names the unit that a participant's data belong to.
+func owner(study *tasks.Study, participant string) string {
+	if study.Pooled {
+		return ""
+	}
+	return participant
+}
+
+// Units divides a study into units, model by model and then participant by participant.
+func Units(study *tasks.Study, models []*model.Spec) ([]*Unit, error) {
+	var datasets []*dataset
+	if study.TrialLevel {
+		datasets = trialDatasets(study)
+	} else {
+		datasets = groupDatasets(study)
+	}
+	var units []*Unit
+	for _, spec := range models {
+		for _, data := range datasets {
+			space, err := newSpace(spec, data.tasks)
+			if err != nil {
+				return nil, err
+			}
+			units = append(units, &Unit{spec, data.name, data, space})
+		}
+	}
+	return units, nil
+}
+
+// Check reports why a model cannot do one of a study's tasks, without running it.
+func Check(study *tasks.Study, models []*model.Spec) error {
+	units, err := Units(study, models)
+	for _, u := range units {
+		for _, task := range u.tasks {
+			if _, err := model.NewRunner(u.Model, task); err != nil {
+				return err
+			}
+		}
+	}
+	return err
+}
+
+// Start returns the parameters' stated values, with the starts of the free ones.
+func (u *Unit) Start() Solution { return Solution{Values: u.space.start()} }
+
+// A Solution is where a unit's parameters were put, by the study or by a search.
+type Solution struct {
+	Values      []float64 // one for each of the unit's parameters
+	Diagnostics []Diagnostic
+}
+
+// key derives a random stream for this unit alone.
+func (u *Unit) key(purpose string) uint64 {
+	return random.Key(u.study.Seed, purpose, u.Model.Name, u.Participant)
+}
+
+// describe names the model, the participant and the values for an error message.
+func (u *Unit) describe(values []float64) string {
+	var settings []string
+	for i, p := range u.space.params {
+		settings = append(settings, fmt.Sprintf("%s = %.6g", p.FullName(), values[i]))
+	}
+	text := "model " + u.Model.Name
+	if u.Participant != "" {
+		text += ", participant " + u.Participant
+	}
+	return text + " (" + strings.Join(settings, ", ") + ")"
+}
+
+// A runnerPool lends a unit's runners to the workers of one evaluation after another.
+type runnerPool struct {
+	unit *Unit
+	mu   sync.Mutex
+	idle map[int][]*model.Runner // by task
+}
+
+func (u *Unit) newPool() *runnerPool { return &runnerPool{unit: u, idle: map[int][]*model.Runner{}} }
+
+// with calls use with a runner for a task, loaded with up to one candidate a lane.
+func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runner)) (err error) {
+	var r *model.Runner
+	p.mu.Lock()
+	if idle := p.idle[task]; len(idle) > 0 {
+		r, p.idle[task] = idle[len(idle)-1], idle[:len(idle)-1]
+	}
+	p.mu.Unlock()
+
+	t := p.unit.tasks[task]
+	if r == nil {
+		if r, err = model.NewRunner(p.unit.Model, t); err != nil {
+			return err
+		}
+	}
+	p.unit.space.load(r, t.Condition, candidates)
+	use(r)
+
+	p.mu.Lock()
+	p.idle[task] = append(p.idle[task], r)
+	p.mu.Unlock()
+	return nil
+}

@@ -1,0 +1,61 @@
+package fit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// Warnings describes flaws of the design for each model.
+func Warnings(study *tasks.Study, models []*model.Spec) []string {
+	var warnings []string
+	warn := func(spec *model.Spec, text string) {
+		if text = spec.Where + ": " + text; !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	for _, spec := range models {
+		if spec.Type.Warn != nil {
+			for _, task := range study.Tasks {
+				if text := spec.Type.Warn(task, spec); text != "" {
+					warn(spec, text)
+					break
+				}
+			}
+		}
+		for _, p := range spec.Params {
+			if p.Per == model.PerDimension && p.Free && !p.ByCondition && sharesAcrossStructures(study) {
+				warn(spec, fmt.Sprintf(`one fitted %s serves conditions with different category structures; %[1]s = { by = "condition" } gives each its own`, p.Name))
+			}
+		}
+	}
+	return warnings
+}
+
+// sharesAcrossStructures reports whether one set of parameters serves
+// conditions that teach different things.
+func sharesAcrossStructures(study *tasks.Study) bool {
+	_, groups := groupBy(study.Tasks, func(t *tasks.Task) string { return owner(study, t.Participant) })
+	for _, group := range groups {
+		_, conditions := groupBy(group, func(t *tasks.Task) string { return t.Condition })
+		for _, other := range conditions[1:] {
+			if !maps.Equal(structure(conditions[0][0]), structure(other[0])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func structure(t *tasks.Task) map[string]bool {
+	taught := map[string]bool{}
+	for _, item := range t.Items {
+		if item.Teaches {
+			taught[fmt.Sprint(t.Stimuli[item.Stimulus].Features, item.Category)] = true
+		}
+	}
+	return taught
+}

@@ -1,0 +1,222 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+// A descent is one run of BFGS inside the cube. Gradients come from finite
+// differences, and each line search tries all its step lengths at once.
+type descent struct {
+	Point
+	done bool
+
+	gradient []float64
+	moved    []float64   // the last step
+	hessian  [][]float64 // an estimate; nil before the first step
+	length   float64     // the middle one of the step lengths to try
+	slow     int         // iterations in a row that gained next to nothing
+}
+
+// difference is the step of the finite differences.
+const difference = 1e-7
+
+// polish descends from each start for at most some iterations, all in the same batches.
+func (s *searcher) polish(starts []Point, iterations int) []Point {
+	runs := make([]*descent, len(starts))
+	for i, start := range starts {
+		runs[i] = &descent{Point: Point{At: start.At}, length: 1}
+	}
+	live := slices.Clone(runs)
+	for range iterations {
+		s.together(live, (*descent).askGradient, (*descent).tellGradient)
+		live = slices.DeleteFunc(live, func(d *descent) bool { return d.done })
+		// Spare lanes of the last cohort cost nothing, so a few runs get finer line searches.
+		lengths := max(4, population/max(1, len(live)))
+		s.together(live,
+			func(d *descent) [][]float64 { return d.askLine(lengths) },
+			func(d *descent, points [][]float64, losses []float64) { d.tellLine(points, losses, s.Tolerance) })
+		live = slices.DeleteFunc(live, func(d *descent) bool { return d.done })
+	}
+	ends := make([]Point, len(runs))
+	for i, d := range runs {
+		ends[i] = d.Point
+	}
+	return ends
+}
+
+func (s *searcher) together(runs []*descent, ask func(*descent) [][]float64, tell func(*descent, [][]float64, []float64)) {
+	asked := make([][][]float64, len(runs))
+	for i, d := range runs {
+		asked[i] = ask(d)
+	}
+	losses := s.evaluate(slices.Concat(asked...))
+	for i, d := range runs {
+		tell(d, asked[i], losses[:len(asked[i])])
+		losses = losses[len(asked[i]):]
+	}
+}
+
+// askGradient asks for one inward step along each axis and, at first, for the start itself.
+func (d *descent) askGradient() [][]float64 {
+	n := len(d.At)
+	if d.gradient == nil {
+		n++
+	}
+	points := matrix(n, len(d.At))
+	for i, point := range points {
+		copy(point, d.At)
+		if i < len(d.At) {
+			point[i] += math.Copysign(difference, 0.5-point[i])
+		}
+	}
+	return points
+}
+
+func (d *descent) tellGradient(points [][]float64, losses []float64) {
+	if d.gradient == nil {
+		d.Loss = losses[len(d.At)]
+	}
+	gradient := make([]float64, len(d.At))
+	for i := range gradient {
+		gradient[i] = (losses[i] - d.Loss) / (points[i][i] - d.At[i])
+	}
+	if size := dot(gradient, gradient); !(size > 0 && size < math.Inf(1)) {
+		d.done = true
+		return
+	}
+	if d.moved != nil {
+		change := slices.Clone(gradient)
+		for i := range change {
+			change[i] -= d.gradient[i]
+		}
+		d.learnCurvature(d.moved, change)
+	}
+	d.gradient = gradient
+}
+
+// learnCurvature is the BFGS update for a step s that changed the gradient by y:
+// B += y·yᵀ/(yᵀs) − Bs·(Bs)ᵀ/(sᵀBs).
+func (d *descent) learnCurvature(s, y []float64) {
+	ys := dot(y, s)
+	if ys <= 1e-8*math.Sqrt(dot(y, y)*dot(s, s)) {
+		return
+	}
+	if d.hessian == nil {
+		d.hessian, d.length = matrix(len(s), len(s)), 1
+		for i := range s {
+			d.hessian[i][i] = ys / dot(s, s)
+		}
+	}
+	bs := make([]float64, len(s))
+	for i, row := range d.hessian {
+		bs[i] = dot(row, s)
+	}
+	sbs := dot(s, bs)
+	for i, row := range d.hessian {
+		for j := range row {
+			row[j] += y[i]*y[j]/ys - bs[i]*bs[j]/sbs
+		}
+	}
+}
+
+// direction returns the Newton step along the axes that are not pressed against a face.
+func (d *descent) direction() []float64 {
+	var free []int
+	var downhill []float64
+	for i, g := range d.gradient {
+		if (d.At[i] > 0 || g < 0) && (d.At[i] < 1 || g > 0) {
+			free, downhill = append(free, i), append(downhill, -g)
+		}
+	}
+	direction := make([]float64, len(d.At))
+	if dot(downhill, downhill) == 0 {
+		return direction
+	}
+	step, ok := d.newton(free, downhill)
+	if !ok {
+		const firstStep = 0.05
+		d.hessian, step = nil, downhill
+		scale := firstStep / math.Sqrt(dot(step, step))
+		for i := range step {
+			step[i] *= scale
+		}
+	}
+	for n, i := range free {
+		direction[i] = step[n]
+	}
+	return direction
+}
+
+// newton solves B·step = downhill on the free axes.
+func (d *descent) newton(free []int, downhill []float64) (step []float64, ok bool) {
+	if d.hessian == nil {
+		return nil, false
+	}
+	l := matrix(len(free), len(free))
+	for n, i := range free {
+		for m, j := range free[:n+1] {
+			l[n][m] = d.hessian[i][j]
+		}
+	}
+	if !cholesky(l, l) {
+		return nil, false
+	}
+	step = slices.Clone(downhill)
+	for i, row := range l {
+		step[i] = (step[i] - dot(row[:i], step)) / row[i]
+	}
+	for i := len(l) - 1; i >= 0; i-- {
+		step[i] /= l[i][i]
+		for j := range i {
+			step[j] -= l[i][j] * step[i]
+		}
+	}
+	return step, true
+}
+
+// stepLength returns the ith of n lengths, which fall by equal factors from above the middle one to well below it.
+func (d *descent) stepLength(i, n int) float64 {
+	factor := 3.0
+	if n > 4 {
+		factor = 2
+	}
+	length := d.length
+	for range n / 4 {
+		length *= factor
+	}
+	for range i {
+		length /= factor
+	}
+	return length
+}
+
+func (d *descent) askLine(n int) [][]float64 {
+	direction := d.direction()
+	points := matrix(n, len(d.At))
+	for p, point := range points {
+		length := d.stepLength(p, n)
+		for i := range point {
+			point[i] = clamp(d.At[i] + length*direction[i])
+		}
+	}
+	return points
+}
+
+func (d *descent) tellLine(points [][]float64, losses []float64, tolerance float64) {
+	best := slices.Index(losses, slices.Min(losses))
+	gain := d.Loss - losses[best]
+	if gain > 0 {
+		d.moved = slices.Clone(points[best])
+		for i := range d.moved {
+			d.moved[i] -= d.At[i]
+		}
+		d.Point, d.length = Point{points[best], losses[best]}, 1
+	} else {
+		d.moved, d.length = nil, d.stepLength(len(points)+len(points)/4, len(points))
+	}
+	if d.slow++; gain > tolerance/100 {
+		d.slow = 0
+	}
+	d.done = d.slow >= 3
+}

@@ -1,0 +1,115 @@
+// Package tabulate turns what package fit finds into tidy tables.
+package tabulate
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// Study is the resolved study that a result records: the file as written, and
+// every setting that a default or the command line may have changed.
+type Study struct {
+	File            string     `json:"file"`
+	Text            string     `json:"text"`
+	Categories      []string   `json:"categories"`
+	FeaturesHeading string     `json:"features_heading,omitempty"`
+	Labels          []string   `json:"labels,omitempty"`   // the further label columns of predictions
+	Learners        int        `json:"learners,omitempty"` // 0 for trial-level data
+	Loss            tasks.Loss `json:"loss,omitempty"`
+	Level           string     `json:"level,omitempty"` // participant or pooled, for trial-level data
+	Models          []Model    `json:"models"`
+}
+
+// Model is a resolved [models.NAME] table.
+type Model struct {
+	Name     string         `json:"name"`
+	Label    string         `json:"label"`
+	Settings map[string]any `json:"settings"`
+}
+
+// StudyOf returns a result's resolved study, whether it was just made or read from JSON.
+func StudyOf(r *result.Result) (s Study) {
+	if text, err := json.Marshal(r.Meta.Study); err == nil {
+		_ = json.Unmarshal(text, &s) // the result of an engine has other fields
+	}
+	return s
+}
+
+// ModelLabels maps each model's name to its label.
+func (s Study) ModelLabels() map[string]string {
+	labels := map[string]string{}
+	for _, m := range s.Models {
+		labels[m.Name] = m.Label
+	}
+	return labels
+}
+
+// New returns a result without tables that records a study and its models.
+func New(study *tasks.Study, models []*model.Spec) *result.Result {
+	resolved := Study{
+		File: study.File, Text: study.Text, Categories: study.Categories, FeaturesHeading: study.FeaturesHeading,
+		Labels: labelColumns(study), Loss: study.Loss,
+	}
+	switch {
+	case !study.TrialLevel:
+		resolved.Learners = study.Learners
+	case study.Pooled:
+		resolved.Level = "pooled"
+	default:
+		resolved.Level = "participant"
+	}
+	for _, spec := range models {
+		if !fit.IsBaseline(spec) {
+			resolved.Models = append(resolved.Models, Model{spec.Name, spec.Label, spec.Resolved()})
+		}
+	}
+	r := &result.Result{Meta: result.Meta{Title: study.Title, Source: study.Source, Seed: &study.Seed, Study: resolved}}
+	for _, source := range study.Sources {
+		r.Meta.Files = append(r.Meta.Files, result.File(source))
+	}
+	return r
+}
+
+// DefaultStarts notes the free parameters that a run leaves at a start that the study did not give.
+func DefaultStarts(models []*model.Spec) (notes []string) {
+	for _, spec := range models {
+		var names []string
+		for _, p := range spec.Params {
+			if p.Free && !p.GaveStart {
+				names = append(names, p.Name)
+			}
+		}
+		if names != nil {
+			notes = append(notes, fmt.Sprintf("%s runs at default starting values of %s. Its predictions are not the model's verdict: fit it, or give values.",
+				spec.Label, strings.Join(names, ", ")))
+		}
+	}
+	return notes
+}
+
+// stimuli lists the features of the stimuli that predictions name.
+func stimuli(study *tasks.Study) *result.Table {
+	if !slices.ContainsFunc(study.Cells, func(c tasks.Cell) bool { return c.Stimulus != "" }) {
+		return nil
+	}
+	t := result.NewTable("stimuli").Text("condition", "stimulus", "dimension").Number("value")
+	seen := map[[2]string]bool{}
+	for _, task := range study.Tasks {
+		for _, s := range task.Stimuli {
+			if key := [2]string{task.Condition, s.Name}; !seen[key] {
+				seen[key] = true
+				for d, x := range s.Features {
+					t.Add(task.Condition, s.Name, task.Dimensions[d], result.Finite(x))
+				}
+			}
+		}
+	}
+	return t
+}

@@ -1,0 +1,53 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/result"
+)
+
+// Check shows what was understood of a study.
+func Check(r *result.Result) render.View {
+	understood := render.Section{Heading: "The study is valid"}
+	for _, c := range r.Table("summary").Columns() {
+		understood.Lines = append(understood.Lines, strings.ReplaceAll(c.Name(), "_", " ")+": "+c.Text(0))
+	}
+	view := render.View{understood, {Heading: "Design", Table: render.Show(r.Table("design")).Headings(headings)}}
+	if people := r.Table("participants"); people != nil {
+		view = append(view, checkedPeople(people))
+	}
+	if skipped := r.Table("skipped"); skipped.Len() > 0 {
+		view = append(view, render.Section{Heading: "Rows skipped", Table: render.Show(skipped).Headings(headings)})
+	}
+	return append(view, render.Section{Heading: "Models", Table: render.Show(r.Table("models")).Headings(headings)})
+}
+
+// checkedPeople lists everybody or, in a large study, those who most need a look.
+func checkedPeople(t *result.Table) render.Section {
+	const most, lowest = 60, 10
+	section := render.Section{Heading: "Participants"}
+	if accuracy := t.Column("accuracy"); t.Len() > most {
+		rows := make([]int, t.Len())
+		for i := range rows {
+			rows[i] = i
+		}
+		which := "first"
+		if values := sortedNumbers(accuracy, rows); len(values) > 0 {
+			section.Lines = []string{fmt.Sprintf("Accuracy runs from %.2f to %.2f, with a median of %.2f.", values[0], values[len(values)-1], quantile(values, 0.5))}
+			slices.SortStableFunc(rows, func(a, b int) int {
+				x, _ := accuracy.Number(a)
+				y, _ := accuracy.Number(b)
+				return cmp.Compare(x, y)
+			})
+			which = "least accurate"
+		}
+		section.Lines = append(section.Lines, fmt.Sprintf("These are the %d %s; --table participants lists all %d.", lowest, which, t.Len()))
+		t = t.Rows(rows[:lowest])
+	}
+	section.Table = render.Show(t).Decimals(2, "accuracy").Headings(headings)
+	return section
+}

@@ -1,0 +1,111 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// fewPeople is the most participants that are listed one by one.
+const fewPeople = 12
+
+func (v *viewer) participants() render.View {
+	t := v.Table("participants")
+	if t == nil || len(t.Groups("participant")) > fewPeople {
+		return nil
+	}
+	return render.View{{
+		Heading: fmt.Sprintf("Each participant's %s", headings[string(v.study.Loss)]),
+		Table:   render.Pivot(t, "model", string(v.study.Loss), "participant", "n").Headings(v.headings()),
+	}}
+}
+
+func (v *viewer) quartiles(people int) render.View {
+	t := v.Table("parameters")
+	t = t.Where(t.Column("free").Bool)
+	if t.Len() == 0 {
+		return v.parameters()
+	}
+	summary := result.NewTable("quartiles").Text("model", "condition", "parameter").Number("lower_quartile", "median", "upper_quartile")
+	for _, rows := range t.Groups("model", "condition", "parameter") {
+		values := sortedNumbers(t.Column("value"), rows)
+		summary.Add(v.label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]),
+			quantile(values, 0.25), quantile(values, 0.5), quantile(values, 0.75))
+	}
+	return render.View{{
+		Heading: fmt.Sprintf("Free parameters of %d participants", people),
+		Lines:   []string{"--table parameters and --table participants list each one."},
+		Table:   render.Show(summary).Significant(3).Headings(headings),
+	}}
+}
+
+func sortedNumbers(c *result.Column, rows []int) []float64 {
+	var values []float64
+	for _, row := range rows {
+		if x, ok := c.Number(row); ok {
+			values = append(values, x)
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+// quantile interpolates as R and pandas do by default, which gonum does not offer.
+func quantile(sorted []float64, p float64) float64 {
+	whole, part := math.Modf(p * float64(len(sorted)-1))
+	low, high := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	return low + part*(high-low)
+}
+
+var kindMeanings = map[string]string{
+	"bound":        "a parameter is at a bound",
+	"starts":       "only one start reached the best fit",
+	"needle":       "the best fit is a needle",
+	"never-learns": "the model stays at chance",
+	"state":        "the learner ends in a degenerate state",
+}
+
+// diagnosticCounts stands in for hundreds of messages.
+func (v *viewer) diagnosticCounts() render.View {
+	t := v.Table("diagnostics")
+	if t.Len() == 0 {
+		return nil
+	}
+	section := render.Section{Heading: "Diagnostics"}
+	counts := result.NewTable("counts").Text("model", "finding").Integer("people").Text("parameters")
+	for _, rows := range t.Groups("model", "kind") {
+		group := t.Rows(rows)
+		model, kind := v.label(group.Column("model").Text(0)), group.Column("kind").Text(0)
+		if !group.Column("participant").Has(0) {
+			section.Lines = append(section.Lines, model+": "+group.Column("message").Text(0)+".")
+			continue
+		}
+		if meaning, ok := kindMeanings[kind]; ok {
+			kind = meaning
+		}
+		counts.Add(model, kind, len(group.Groups("participant")), countByParameter(group))
+	}
+	if counts.Len() > 0 {
+		section.Lines = append(section.Lines, "--table diagnostics gives each message, with what to try.")
+		section.Table = render.Show(counts).Headings(headings)
+	}
+	return render.View{section}
+}
+
+// countByParameter returns text such as "c 12, phi 3".
+func countByParameter(t *result.Table) string {
+	name := t.Column("parameter")
+	groups := t.Groups("parameter")
+	slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
+	var parts []string
+	for _, rows := range groups {
+		if name.Has(rows[0]) {
+			parts = append(parts, fmt.Sprint(name.Text(rows[0]), " ", len(rows)))
+		}
+	}
+	return suggest.List(parts)
+}
