@@ -99,7 +99,7 @@ func naturalOrder(a, b string) int {
 	const digits = "0123456789"
 	for x, y := a, b; x != "" || y != ""; {
 		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
-		order := 0
+		var order int
 		switch {
 		case x == "" || y == "":
 			return cmp.Compare(x, y)

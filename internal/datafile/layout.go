@@ -82,24 +82,24 @@ func newPreview(g grid, names nameSet) preview {
 		p.rows = append(p.rows, slices.Clone(cells))
 	}
 	// A sentence, split at its spaces, may hold some of the names by chance.
-	if width, _ := p.width(); g.separator == ' ' && 0 < p.matches && p.matches < len(names) {
-		if excess := len(p.rows[p.header]) - width; excess < -1 || excess > 1 {
+	if g.separator == ' ' && 0 < p.matches && p.matches < len(names) {
+		if excess := len(p.rows[p.header]) - p.width(); excess < -1 || excess > 1 {
 			p.matches = 0
 		}
 	}
 	return p
 }
 
-// width returns the commonest number of cells in a row, and how many rows have it.
-func (p *preview) width() (width, rows int) {
-	counts := map[int]int{}
+// width returns the commonest number of cells in a row.
+func (p *preview) width() (width int) {
+	counts, rows := map[int]int{}, 0
 	for _, row := range p.rows {
 		n := len(row)
 		if counts[n]++; counts[n] > rows || counts[n] == rows && n > width {
 			width, rows = n, counts[n]
 		}
 	}
-	return width, rows
+	return width
 }
 
 // findLayout picks the grid, and its header, that has most of the names; failing that, the one that looks like a table.
@@ -153,7 +153,7 @@ func findLayout(grids []grid, names nameSet, columns []string) (layout, error) {
 // mostTabular returns the first preview in which most rows have several cells.
 func mostTabular(previews []preview) *preview {
 	for i := range previews {
-		if width, _ := previews[i].width(); width > 1 {
+		if previews[i].width() > 1 {
 			return &previews[i]
 		}
 	}
@@ -163,20 +163,20 @@ func mostTabular(previews []preview) *preview {
 // namedLayout is for a file without a header.
 func namedLayout(previews []preview, columns []string) (layout, error) {
 	for _, p := range previews {
-		width, _ := p.width()
+		width := p.width()
 		spills := slices.ContainsFunc(p.rows, func(row []string) bool { return !blank(row[min(len(row), len(columns)):]) })
 		// Lines may end in a separator, and a sheet's rows end at their last value.
 		if width == len(columns) || !spills && (width > len(columns) || p.sheet != "") {
 			return layout{grid: p.grid, header: columns, above: p.titles()}, nil
 		}
 	}
-	width, _ := mostTabular(previews).width()
+	width := mostTabular(previews).width()
 	return layout{}, fmt.Errorf("columns has %d names, but the rows have %d cells; give a name for each", len(columns), width)
 }
 
 // titles counts the rows at the top that are one cell of text in a wider table.
 func (p *preview) titles() int {
-	if width, _ := p.width(); width == 1 {
+	if p.width() == 1 {
 		return 0
 	}
 	return max(0, slices.IndexFunc(p.rows, func(row []string) bool { return filled(row) > 1 || isNumber(row[0]) }))
@@ -184,7 +184,7 @@ func (p *preview) titles() int {
 
 // guessLayout finds a header without the help of names: the fullest row of text above the first numbers.
 func (p *preview) guessLayout() layout {
-	width, _ := p.width()
+	width := p.width()
 	top := p.titles()
 	numbers := slices.IndexFunc(p.rows, func(row []string) bool { return len(row) >= width && slices.ContainsFunc(row, isNumber) })
 	if p.keyed {
