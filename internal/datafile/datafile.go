@@ -159,7 +159,7 @@ func gridsOf(name string, data []byte, opts Options, names nameSet) ([]grid, err
 		return nil, errors.New("this is E-Prime's log, which is no table; export the data from E-DataAid as tab-separated text")
 	}
 	if !startsJSON.Match(text) && !strings.EqualFold(path.Ext(name), ".json") {
-		return textGrids(text), nil
+		return textGrids(text)
 	}
 	if len(opts.Columns) > 0 {
 		return nil, errors.New("columns is given, but a JSON file names its own; remove the key")

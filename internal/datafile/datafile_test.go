@@ -127,8 +127,9 @@ func TestErrors(t *testing.T) {
 		`[{"id":1,"x":1},{"id":2,"x":[1,2]}]`: `f: record 2: column "x": "[1,2]" is not a number`,
 		"*** Header Start ***\nSubject: 1":    "E-DataAid",
 		"\xd0\xcf\x11\xe0":                    "save it as xlsx or CSV",
-		"PK\x03\x04 cut short":                "not a readable xlsx file",
-		strings.Repeat("a,", 2*MaxColumns):    "limit of 16384 columns",
+		"id,x\n" + strings.Repeat(",", maxSeparators+1): "line 2 holds ',' more than the limit",
+		"PK\x03\x04 cut short":                          "not a readable xlsx file",
+		strings.Repeat("a,", 2*MaxColumns):              "limit of 16384 columns",
 	} {
 		expect(t, content, Options{}, want)
 	}

@@ -57,10 +57,13 @@ func decode(data []byte, encoding string) ([]byte, error) {
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([^"\r\n])"?\r?\n`)
 
 // textGrids returns text split at each separator, those least likely to occur within a cell first.
-func textGrids(text []byte) []grid {
+func textGrids(text []byte) ([]grid, error) {
 	separators, skipped := []rune("\t;|, "), 0
 	if m := separatorLine.FindSubmatch(text); m != nil {
 		separators, skipped, text = bytes.Runes(m[1]), 1, text[len(m[0]):]
+	}
+	if err := checkLines(text, separators); err != nil {
+		return nil, err
 	}
 	var grids []grid
 	for _, separator := range separators {
@@ -69,7 +72,25 @@ func textGrids(text []byte) []grid {
 			grids = append(grids, grid{separator: separator, open: func() rowSource { return splitText(text, separator, skipped) }})
 		}
 	}
-	return grids
+	return grids, nil
+}
+
+// maxSeparators bounds the memory for splitting one line. It is far above MaxColumns, since a quoted cell may hold a long list.
+const maxSeparators = 2_000_000
+
+func checkLines(text []byte, separators []rune) error {
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; len(line) <= maxSeparators {
+			continue
+		}
+		for _, separator := range separators {
+			if bytes.Count(line, []byte(string(separator))) > maxSeparators {
+				return fmt.Errorf("line %d holds %q more than the limit of %d times; save one row on each line", number, separator, maxSeparators)
+			}
+		}
+	}
+	return nil
 }
 
 func splitText(text []byte, separator rune, linesBefore int) rowSource {
