@@ -18,11 +18,7 @@ func (t *trainer) batch(ctx context.Context, p Phase) error {
 		if _, err := t.cells.Assign(ctx, t.weights); err != nil {
 			return err
 		}
-		means, counts, err := t.cells.Means(ctx, t.weights)
-		if err != nil {
-			return err
-		}
-		if err := t.smooth(ctx, t.gather(means, counts), sigma(n)); err != nil {
+		if err := t.smooth(ctx, t.gather(t.cells.Means()), sigma(n)); err != nil {
 			return err
 		}
 		if err := t.advance(ctx, 1); err != nil {
@@ -42,7 +38,7 @@ type totals struct {
 
 func (t *trainer) gather(means, counts *mat.Dense) totals {
 	units, columns := means.Dims()
-	won := totals{origin: means.RawRowView(t.cells.Matches[0].Index), counts: 1}
+	won := totals{counts: 1}
 	var winners []int
 	for unit := range units {
 		count := counts.RawRowView(unit)
@@ -53,6 +49,7 @@ func (t *trainer) gather(means, counts *mat.Dense) totals {
 		}
 		winners = append(winners, unit)
 	}
+	won.origin = means.RawRowView(winners[0])
 	won.values = make([]float64, 0, len(winners)*(columns+won.counts))
 	for _, unit := range winners {
 		x, y := t.Lattice.Position(unit)

@@ -37,7 +37,7 @@ func Train(ctx context.Context, x mat.Matrix, settings Settings) (*Map, error) {
 	run := t.online
 	if s.Mode == Batch {
 		run = t.batch
-		if t.cells, err = nearest.NewPartition(ctx, s.Jobs, t.data); err != nil {
+		if t.cells, err = nearest.NewPartition(ctx, s.Jobs, t.data, s.Lattice.Units()); err != nil {
 			return nil, err
 		}
 	} else {

@@ -49,7 +49,7 @@ func Batch(ctx context.Context, x mat.Matrix, s Settings) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	cells, err := nearest.NewPartition(ctx, s.Jobs, data)
+	cells, err := nearest.NewPartition(ctx, s.Jobs, data, centres.RawMatrix().Rows)
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +60,10 @@ func Batch(ctx context.Context, x mat.Matrix, s Settings) (*Result, error) {
 			return nil, err
 		}
 		if !changed || pass > limit {
-			return newResult(centres, cells.Matches, min(pass, limit), !changed), nil
+			return newResult(centres, cells.Matches(), min(pass, limit), !changed), nil
 		}
 		var counts *mat.Dense
-		if centres, counts, err = cells.Means(ctx, centres); err != nil {
-			return nil, err
-		}
+		centres, counts = cells.Means()
 		if err := refill(ctx, s.Jobs, data, centres, counts); err != nil {
 			return nil, err
 		}

@@ -2,8 +2,6 @@ package nearest
 
 import (
 	"math"
-	"slices"
-	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -45,12 +43,12 @@ func (c *Codebook) Centres() *mat.Dense {
 
 // Squared returns the squared distance from x to each centre. The next call of any method may overwrite it.
 func (c *Codebook) Squared(x []float64) []float64 {
-	if slices.ContainsFunc(x, math.IsNaN) {
+	if hasMissing(x) {
 		vec.TileDistancesMasked(c.squared, c.tiles, x)
 	} else {
 		vec.TileDistances(c.squared, c.tiles, x)
 	}
-	return unsafe.Slice(&c.squared[0][0], c.size)
+	return flat(c.squared)[:c.size]
 }
 
 // Nearest returns the centre nearest to x.
@@ -71,7 +69,7 @@ func (c *Codebook) Pull(centre int, rate float64, x []float64) {
 // PullAll moves every centre w by its own rate · (x − w), and returns the one
 // then nearest to next. The rates come 16 to a row.
 func (c *Codebook) PullAll(rates []vec.Row, x, next []float64) int {
-	if slices.ContainsFunc(x, math.IsNaN) || slices.ContainsFunc(next, math.IsNaN) {
+	if hasMissing(x) || hasMissing(next) {
 		vec.PullTilesMasked(c.squared, c.tiles, rates, x, next)
 	} else {
 		vec.PullTiles(c.squared, c.tiles, rates, x, next)

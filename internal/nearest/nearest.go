@@ -8,7 +8,9 @@ package nearest
 import (
 	"context"
 	"math"
+	"unsafe"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cogsim-go/cogsim/internal/parallel"
@@ -27,50 +29,59 @@ const blockRows = 32 * vec.Lanes
 // Find returns the nearest centre to each point.
 func Find(ctx context.Context, jobs int, points, centres *mat.Dense) ([]Match, error) {
 	first := make([]Match, points.RawMatrix().Rows)
-	return first, find(ctx, jobs, points, centres, first, nil)
+	return first, search(ctx, jobs, points, centres, 1, func(i, lane int, best *ranking, _ bool) {
+		first[i] = best.match(0, lane)
+	})
 }
 
 // FindTwo returns the nearest and the second-nearest centre to each point.
 func FindTwo(ctx context.Context, jobs int, points, centres *mat.Dense) (first, second []Match, err error) {
 	rows := points.RawMatrix().Rows
 	first, second = make([]Match, rows), make([]Match, rows)
-	return first, second, find(ctx, jobs, points, centres, first, second)
+	return first, second, search(ctx, jobs, points, centres, 2, func(i, lane int, best *ranking, _ bool) {
+		first[i], second[i] = best.match(0, lane), best.match(1, lane)
+	})
 }
 
-func find(ctx context.Context, jobs int, points, centres *mat.Dense, first, second []Match) error {
+// A ranking holds a tile's squared distances and centres: of the winners, then of the runners-up.
+type ranking [4]vec.Row
+
+var unmatched = ranking{vec.All(math.Inf(1)), vec.All(-1), vec.All(math.Inf(1)), vec.All(-1)}
+
+func (r *ranking) match(rank, lane int) Match { return Match{int(r[2*rank+1][lane]), r[2*rank][lane]} }
+
+// search finds one or two ranks for each point i, and says whether its tile has a missing value.
+func search(ctx context.Context, jobs int, points, centres *mat.Dense, ranks int, found func(i, lane int, best *ranking, missing bool)) error {
 	rows, dims := points.Dims()
 	packed := pack(nil, centres, count(centres.RawMatrix().Rows))
 	return parallel.For(ctx, jobs, pieces(rows, blockRows), func(_, b int) error {
-		tile := make([]vec.Row, dims)
+		tile, best := make([]vec.Row, dims), new(ranking)
 		for start := b * blockRows; start < min(rows, (b+1)*blockRows); start += vec.Lanes {
-			lanes, missing := min(vec.Lanes, rows-start), false
-			for l := range lanes {
-				missing = setLane(tile, l, points.RawRowView(start+l)) || missing
+			lanes := min(vec.Lanes, rows-start)
+			for lane := range lanes {
+				setLane(tile, lane, points.RawRowView(start+lane))
 			}
-			best := unmatched
-			if second != nil {
-				vec.NearestTwoCentres(best[:], tile, packed)
-			} else {
-				offer(best[:], tile, packed, missing)
-			}
-			for l := range lanes {
-				first[start+l] = Match{int(best[1][l]), best[0][l]}
-				if second != nil {
-					second[start+l] = Match{int(best[3][l]), best[2][l]}
-				}
+			missing := hasMissing(flat(tile))
+			*best = unmatched
+			offer(best[:2*ranks], tile, packed, missing)
+			for lane := range lanes {
+				found(start+lane, lane, best, missing)
 			}
 		}
 		return nil
 	})
 }
 
-// unmatched is the state of a search before any centre is offered.
-var unmatched = [4]vec.Row{vec.All(math.Inf(1)), vec.All(-1), vec.All(math.Inf(1)), vec.All(-1)}
-
+// offer updates one rank or two, as best has two rows or four.
 func offer(best, tile []vec.Row, packed []float64, missing bool) {
-	if missing {
+	switch two := len(best) > 2; {
+	case two && missing:
+		vec.NearestTwoCentresMasked(best, tile, packed)
+	case two:
+		vec.NearestTwoCentres(best, tile, packed)
+	case missing:
 		vec.NearestCentreMasked(best, tile, packed)
-	} else {
+	default:
 		vec.NearestCentre(best, tile, packed)
 	}
 }
@@ -79,7 +90,7 @@ func offer(best, tile []vec.Row, packed []float64, missing bool) {
 // four are filled up with centres at infinity.
 func pack(dst []float64, centres *mat.Dense, chosen []int) []float64 {
 	size := 4 * (centres.RawMatrix().Cols + 1)
-	dst = append(dst[:0], make([]float64, pieces(len(chosen), 4)*size)...)
+	dst = zeroed(dst, pieces(len(chosen), 4)*size)
 	for n := range pieces(len(chosen), 4) * 4 {
 		four := dst[n/4*size:][:size]
 		if n >= len(chosen) {
@@ -97,17 +108,19 @@ func pack(dst []float64, centres *mat.Dense, chosen []int) []float64 {
 	return dst
 }
 
-// setLane puts a point in a tile, and reports whether it has a missing value.
-func setLane(tile []vec.Row, lane int, point []float64) (missing bool) {
+// setLane puts a point in a tile.
+func setLane(tile []vec.Row, lane int, point []float64) {
 	tile, lane = tile[:len(point)], lane&(vec.Lanes-1)
 	for i, v := range point {
 		tile[i][lane] = v
-		if math.IsNaN(v) {
-			missing = true
-		}
 	}
-	return missing
 }
+
+// hasMissing relies on a sum being NaN if any term is.
+func hasMissing(x []float64) bool { return math.IsNaN(floats.Sum(x)) }
+
+// flat returns the numbers of some rows, in the same memory.
+func flat(rows []vec.Row) []float64 { return unsafe.Slice(&rows[0][0], len(rows)*vec.Lanes) }
 
 // pieces returns how many pieces of a size cover n.
 func pieces(n, size int) int { return (n + size - 1) / size }

@@ -56,17 +56,17 @@ func TestEverySearchAgreesWithSorting(t *testing.T) {
 		jobs := 1 + int(seed%5)
 		only, _ := Find(t.Context(), jobs, points, centres)
 		first, second, _ := FindTwo(t.Context(), jobs, points, centres)
-		p, _ := NewPartition(t.Context(), jobs, points)
+		p, _ := NewPartition(t.Context(), jobs, points, centres.RawMatrix().Rows)
 		for _, want := range []bool{true, false} {
 			if changed, err := p.Assign(t.Context(), centres); changed != want || err != nil {
 				t.Errorf("seed %d: changed is %v, want %v (%v)", seed, changed, want, err)
 			}
 		}
-		book := NewCodebook(centres)
+		book, assigned := NewCodebook(centres), p.Matches()
 		for i := range only {
 			x := points.RawRowView(i)
 			want, j := ranked(x, centres), book.Nearest(x)
-			got := []Match{only[i], first[i], p.Matches[i], {j, book.Squared(x)[j]}}
+			got := []Match{only[i], first[i], assigned[i], {j, book.Squared(x)[j]}}
 			if slices.ContainsFunc(got, func(m Match) bool { return m != want[0] }) ||
 				second[i].Index != want[1].Index || second[i].Index >= 0 && second[i] != want[1] {
 				t.Fatalf("seed %d, point %d: got %v and %v, want %v", seed, i, got, second[i], want[:2])
@@ -80,11 +80,11 @@ func TestMeansSkipMissingValuesAndKeepEmptyCentres(t *testing.T) {
 	nan := math.NaN()
 	points := mat.NewDense(4, 2, []float64{1, 1, 3, nan, 2, 2, 11, nan})
 	centres := mat.NewDense(3, 2, []float64{0, 0, 10, 7, 50, 50})
-	p, _ := NewPartition(t.Context(), 1, points)
+	p, _ := NewPartition(t.Context(), 1, points, 3)
 	if _, err := p.Assign(t.Context(), centres); err != nil {
 		t.Fatal(err)
 	}
-	means, counts, _ := p.Means(t.Context(), centres)
+	means, counts := p.Means()
 	if !mat.Equal(means, mat.NewDense(3, 2, []float64{2, 1.5, 11, 7, 50, 50})) ||
 		!mat.Equal(counts, mat.NewDense(3, 2, []float64{3, 2, 1, 0, 0, 0})) {
 		t.Errorf("means %v, counts %v", means, counts)

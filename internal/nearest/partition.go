@@ -9,61 +9,126 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cogsim-go/cogsim/internal/parallel"
+	"github.com/cogsim-go/cogsim/internal/random"
+	"github.com/cogsim-go/cogsim/internal/vec"
 )
 
-// A Partition divides the same points among centres again and again, as batch learning does.
+// A Partition divides the same points among centres again and again, as batch
+// learning does. It keeps nearby points together in blocks, so that a block can
+// pass over the centres that are too far from all of it. The matches are
+// exactly those of Find, and the blocks depend on the data alone, so the order
+// of sums does too.
 type Partition struct {
-	// Matches holds the nearest centre to each point at the last Assign.
-	Matches []Match
-
-	points *mat.Dense
-	jobs   int
+	jobs, rows int
+	blocks     []block
+	scratch    []scratch  // for each worker
+	centres    *mat.Dense // of the last Assign
 }
 
-// NewPartition prepares points, which must not change while it is in use.
-func NewPartition(ctx context.Context, jobs int, points *mat.Dense) (*Partition, error) {
-	return &Partition{points: points, jobs: jobs}, ctx.Err()
+// NewPartition copies points, to be divided among a number of centres.
+func NewPartition(ctx context.Context, jobs int, points *mat.Dense, centres int) (*Partition, error) {
+	groups, err := group(ctx, jobs, points, centres)
+	if err != nil {
+		return nil, err
+	}
+	p := &Partition{jobs: jobs, rows: points.RawMatrix().Rows}
+	for _, members := range groups {
+		if len(members) == 0 {
+			continue
+		}
+		even := pieces(len(members), pieces(len(members), blockRows))
+		for part := range slices.Chunk(members, pieces(even, vec.Lanes)*vec.Lanes) {
+			p.blocks = append(p.blocks, block{members: part})
+		}
+	}
+	p.scratch = make([]scratch, min(len(p.blocks), parallel.Workers(jobs)))
+	return p, parallel.For(ctx, jobs, len(p.blocks), func(_, b int) error {
+		p.blocks[b].fill(points)
+		return nil
+	})
 }
 
-// Assign gives each point to its nearest centre, and reports whether any has changed hands.
+// group sorts the points by the nearest of a few of them, at under half the cost of one full search.
+func group(ctx context.Context, jobs int, points *mat.Dense, centres int) ([][]int32, error) {
+	rows, dims := points.Dims()
+	pivots := mat.NewDense(max(1, min(centres/2, rows/256, 256)), dims, nil)
+	stream := random.Stream(0)
+	for j := range pivots.RawMatrix().Rows {
+		for i, v := range points.RawRowView(int(stream.Float64() * float64(rows))) {
+			if !math.IsNaN(v) { // any pivot gives right answers
+				pivots.Set(j, i, v)
+			}
+		}
+	}
+	// Points with missing values can rule out no centre, and get a group of their own.
+	groups, of := make([][]int32, pivots.RawMatrix().Rows+1), make([]uint16, rows)
+	err := search(ctx, jobs, points, pivots, 1, func(i, lane int, best *ranking, missing bool) {
+		if of[i] = uint16(best[1][lane]); missing && hasMissing(points.RawRowView(i)) {
+			of[i] = uint16(len(groups) - 1)
+		}
+	})
+	sizes := make([]int, len(groups))
+	for _, g := range of {
+		sizes[g]++
+	}
+	for g := range groups {
+		groups[g] = make([]int32, 0, sizes[g])
+	}
+	for i, g := range of {
+		groups[g] = append(groups[g], int32(i))
+	}
+	return groups, err
+}
+
+// Assign gives each point to its nearest centre, and reports whether any has
+// changed hands. The centres must stay as they are until Means has been called.
 func (p *Partition) Assign(ctx context.Context, centres *mat.Dense) (changed bool, err error) {
-	before := p.Matches
-	p.Matches, err = Find(ctx, p.jobs, p.points, centres)
-	return !slices.EqualFunc(before, p.Matches, func(a, b Match) bool { return a.Index == b.Index }), err
+	p.centres = centres
+	all, book := pack(nil, centres, count(centres.RawMatrix().Rows)), NewCodebook(centres)
+	err = parallel.For(ctx, p.jobs, len(p.blocks), func(worker, n int) error {
+		b, s := &p.blocks[n], &p.scratch[worker]
+		b.match(b.candidates(s, centres, book, all))
+		b.addUp(s, centres)
+		return nil
+	})
+	return slices.ContainsFunc(p.blocks, func(b block) bool { return b.changed }), err
+}
+
+// Matches returns the nearest centre to each point at the last Assign.
+func (p *Partition) Matches() []Match {
+	matches := make([]Match, p.rows)
+	for _, b := range p.blocks {
+		for n, i := range b.members {
+			best := &b.best[n/vec.Lanes]
+			matches[i] = Match{int(best[1][n%vec.Lanes]), best[0][n%vec.Lanes]}
+		}
+	}
+	return matches
 }
 
 // Means returns the mean of each centre's points at the last Assign, and how
 // many values went into each element. Without any, the centre's value stays.
-func (p *Partition) Means(ctx context.Context, centres *mat.Dense) (means, counts *mat.Dense, err error) {
-	size, dims := centres.Dims()
-	rows := len(p.Matches)
-	// The pieces depend on the data alone, so the order of sums does too.
-	// Each is long enough for its sums to be small beside its points.
-	length := max(8*size, pieces(rows, 32), blockRows)
-	sums, tallies := make([][]float64, pieces(rows, length)), make([][]float64, pieces(rows, length))
-	err = parallel.For(ctx, p.jobs, len(sums), func(_, n int) error {
-		sum, tally := make([]float64, size*dims), make([]float64, size*dims)
-		for i := n * length; i < min(rows, (n+1)*length); i++ {
-			j := p.Matches[i].Index
-			centre := centres.RawRowView(j)
-			for d, v := range p.points.RawRowView(i) {
-				if !math.IsNaN(v) {
-					sum[j*dims+d] += v - centre[d]
-					tally[j*dims+d]++
-				}
+func (p *Partition) Means() (means, counts *mat.Dense) {
+	size, dims := p.centres.Dims()
+	means, counts = mat.NewDense(size, dims, nil), mat.NewDense(size, dims, nil)
+	points := make([]int, size)
+	for _, b := range p.blocks {
+		for n, c := range b.cells {
+			points[c.centre] += c.points
+			floats.Add(means.RawRowView(c.centre), b.sums[n*dims:][:dims])
+			if b.missing {
+				floats.Sub(counts.RawRowView(c.centre), b.absent[n*dims:][:dims])
 			}
 		}
-		sums[n], tallies[n] = sum, tally
-		return nil
-	})
-	if err != nil {
-		return nil, nil, err
 	}
-	for n := 1; n < len(sums); n++ {
-		floats.Add(sums[0], sums[n])
-		floats.Add(tallies[0], tallies[n])
+	for j := range size {
+		mean, count := means.RawRowView(j), counts.RawRowView(j)
+		for i, c := range p.centres.RawRowView(j) {
+			if count[i] += float64(points[j]); count[i] > 0 {
+				c += mean[i] / count[i]
+			}
+			mean[i] = c
+		}
 	}
-	means, counts = mat.NewDense(size, dims, sums[0]), mat.NewDense(size, dims, tallies[0])
-	means.Apply(func(j, d int, sum float64) float64 { return centres.At(j, d) + sum/max(1, counts.At(j, d)) }, means)
-	return means, counts, nil
+	return means, counts
 }

@@ -57,7 +57,6 @@ func nearestCentreMaskedAVX2(bestArg *Row, tileArg *Row, centresArg *float64, co
 // distance in best[0], that is replaced and best[1] gets the centre's id. The centres
 // come in fours: four ids, then their four values in each dimension.
 // The next two rows get the same for the runner-up.
-// It skips the dimensions where a point has NaN.
 func NearestTwoCentres(best []Row, tile []Row, centres []float64) {
 	if !(len(best) >= 4) {
 		panic("vec: NearestTwoCentres needs len(best) >= 4")
@@ -78,6 +77,32 @@ func nearestTwoCentresAVX512(bestArg *Row, tileArg *Row, centresArg *float64, co
 
 //go:noescape
 func nearestTwoCentresAVX2(bestArg *Row, tileArg *Row, centresArg *float64, count0 int, count1 int, count2 int)
+
+// NearestTwoCentresMasked offers centres to the points of a tile. Where one is nearer than the squared
+// distance in best[0], that is replaced and best[1] gets the centre's id. The centres
+// come in fours: four ids, then their four values in each dimension.
+// The next two rows get the same for the runner-up.
+// It skips the dimensions where a point has NaN.
+func NearestTwoCentresMasked(best []Row, tile []Row, centres []float64) {
+	if !(len(best) >= 4) {
+		panic("vec: NearestTwoCentresMasked needs len(best) >= 4")
+	}
+	if active == AVX512 {
+		nearestTwoCentresMaskedAVX512(unsafe.SliceData(best), unsafe.SliceData(tile), unsafe.SliceData(centres), len(centres)/(4*len(tile)+4), (len(tile))/4, (len(tile))%4)
+		return
+	}
+	if active == AVX2 {
+		nearestTwoCentresMaskedAVX2(unsafe.SliceData(best), unsafe.SliceData(tile), unsafe.SliceData(centres), len(centres)/(4*len(tile)+4), (len(tile))/4, (len(tile))%4)
+		return
+	}
+	nearestTwoCentresMaskedPortable(best, tile, centres)
+}
+
+//go:noescape
+func nearestTwoCentresMaskedAVX512(bestArg *Row, tileArg *Row, centresArg *float64, count0 int, count1 int, count2 int)
+
+//go:noescape
+func nearestTwoCentresMaskedAVX2(bestArg *Row, tileArg *Row, centresArg *float64, count0 int, count1 int, count2 int)
 
 // TileDistances sets dst[t] to the squared distances from tile t to the point x.
 func TileDistances(dst []Row, tiles []Row, x []float64) {

@@ -29,12 +29,23 @@ func NearestCentreMasked(best []Row, tile []Row, centres []float64) {
 // distance in best[0], that is replaced and best[1] gets the centre's id. The centres
 // come in fours: four ids, then their four values in each dimension.
 // The next two rows get the same for the runner-up.
-// It skips the dimensions where a point has NaN.
 func NearestTwoCentres(best []Row, tile []Row, centres []float64) {
 	if !(len(best) >= 4) {
 		panic("vec: NearestTwoCentres needs len(best) >= 4")
 	}
 	nearestTwoCentresPortable(best, tile, centres)
+}
+
+// NearestTwoCentresMasked offers centres to the points of a tile. Where one is nearer than the squared
+// distance in best[0], that is replaced and best[1] gets the centre's id. The centres
+// come in fours: four ids, then their four values in each dimension.
+// The next two rows get the same for the runner-up.
+// It skips the dimensions where a point has NaN.
+func NearestTwoCentresMasked(best []Row, tile []Row, centres []float64) {
+	if !(len(best) >= 4) {
+		panic("vec: NearestTwoCentresMasked needs len(best) >= 4")
+	}
+	nearestTwoCentresMaskedPortable(best, tile, centres)
 }
 
 // TileDistances sets dst[t] to the squared distances from tile t to the point x.

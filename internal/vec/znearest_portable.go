@@ -253,6 +253,160 @@ func nearestTwoCentresPortable(best []Row, tile []Row, centres []float64) {
 				v14a, v14b, v14c, v14d := load4(tile[at5][lane:])
 				v15 := centres[at3]
 				v16a, v16b, v16c, v16d := v14a-v15, v14b-v15, v14c-v15, v14d-v15
+				v7a, v7b, v7c, v7d = math.FMA(v16a, v16a, v7a), math.FMA(v16b, v16b, v7b), math.FMA(v16c, v16c, v7c), math.FMA(v16d, v16d, v7d)
+				v18 := centres[at3+1]
+				v19a, v19b, v19c, v19d := v14a-v18, v14b-v18, v14c-v18, v14d-v18
+				v9a, v9b, v9c, v9d = math.FMA(v19a, v19a, v9a), math.FMA(v19b, v19b, v9b), math.FMA(v19c, v19c, v9c), math.FMA(v19d, v19d, v9d)
+				v21 := centres[at3+2]
+				v22a, v22b, v22c, v22d := v14a-v21, v14b-v21, v14c-v21, v14d-v21
+				v11a, v11b, v11c, v11d = math.FMA(v22a, v22a, v11a), math.FMA(v22b, v22b, v11b), math.FMA(v22c, v22c, v11c), math.FMA(v22d, v22d, v11d)
+				v24 := centres[at3+3]
+				v25a, v25b, v25c, v25d := v14a-v24, v14b-v24, v14c-v24, v14d-v24
+				v13a, v13b, v13c, v13d = math.FMA(v25a, v25a, v13a), math.FMA(v25b, v25b, v13b), math.FMA(v25c, v25c, v13c), math.FMA(v25d, v25d, v13d)
+				v27a, v27b, v27c, v27d := load4(tile[at5+1][lane:])
+				v28 := centres[at3+4]
+				v29a, v29b, v29c, v29d := v27a-v28, v27b-v28, v27c-v28, v27d-v28
+				v7a, v7b, v7c, v7d = math.FMA(v29a, v29a, v7a), math.FMA(v29b, v29b, v7b), math.FMA(v29c, v29c, v7c), math.FMA(v29d, v29d, v7d)
+				v31 := centres[at3+5]
+				v32a, v32b, v32c, v32d := v27a-v31, v27b-v31, v27c-v31, v27d-v31
+				v9a, v9b, v9c, v9d = math.FMA(v32a, v32a, v9a), math.FMA(v32b, v32b, v9b), math.FMA(v32c, v32c, v9c), math.FMA(v32d, v32d, v9d)
+				v34 := centres[at3+6]
+				v35a, v35b, v35c, v35d := v27a-v34, v27b-v34, v27c-v34, v27d-v34
+				v11a, v11b, v11c, v11d = math.FMA(v35a, v35a, v11a), math.FMA(v35b, v35b, v11b), math.FMA(v35c, v35c, v11c), math.FMA(v35d, v35d, v11d)
+				v37 := centres[at3+7]
+				v38a, v38b, v38c, v38d := v27a-v37, v27b-v37, v27c-v37, v27d-v37
+				v13a, v13b, v13c, v13d = math.FMA(v38a, v38a, v13a), math.FMA(v38b, v38b, v13b), math.FMA(v38c, v38c, v13c), math.FMA(v38d, v38d, v13d)
+				v40a, v40b, v40c, v40d := load4(tile[at5+2][lane:])
+				v41 := centres[at3+8]
+				v42a, v42b, v42c, v42d := v40a-v41, v40b-v41, v40c-v41, v40d-v41
+				v7a, v7b, v7c, v7d = math.FMA(v42a, v42a, v7a), math.FMA(v42b, v42b, v7b), math.FMA(v42c, v42c, v7c), math.FMA(v42d, v42d, v7d)
+				v44 := centres[at3+9]
+				v45a, v45b, v45c, v45d := v40a-v44, v40b-v44, v40c-v44, v40d-v44
+				v9a, v9b, v9c, v9d = math.FMA(v45a, v45a, v9a), math.FMA(v45b, v45b, v9b), math.FMA(v45c, v45c, v9c), math.FMA(v45d, v45d, v9d)
+				v47 := centres[at3+10]
+				v48a, v48b, v48c, v48d := v40a-v47, v40b-v47, v40c-v47, v40d-v47
+				v11a, v11b, v11c, v11d = math.FMA(v48a, v48a, v11a), math.FMA(v48b, v48b, v11b), math.FMA(v48c, v48c, v11c), math.FMA(v48d, v48d, v11d)
+				v50 := centres[at3+11]
+				v51a, v51b, v51c, v51d := v40a-v50, v40b-v50, v40c-v50, v40d-v50
+				v13a, v13b, v13c, v13d = math.FMA(v51a, v51a, v13a), math.FMA(v51b, v51b, v13b), math.FMA(v51c, v51c, v13c), math.FMA(v51d, v51d, v13d)
+				v53a, v53b, v53c, v53d := load4(tile[at5+3][lane:])
+				v54 := centres[at3+12]
+				v55a, v55b, v55c, v55d := v53a-v54, v53b-v54, v53c-v54, v53d-v54
+				v7a, v7b, v7c, v7d = math.FMA(v55a, v55a, v7a), math.FMA(v55b, v55b, v7b), math.FMA(v55c, v55c, v7c), math.FMA(v55d, v55d, v7d)
+				v57 := centres[at3+13]
+				v58a, v58b, v58c, v58d := v53a-v57, v53b-v57, v53c-v57, v53d-v57
+				v9a, v9b, v9c, v9d = math.FMA(v58a, v58a, v9a), math.FMA(v58b, v58b, v9b), math.FMA(v58c, v58c, v9c), math.FMA(v58d, v58d, v9d)
+				v60 := centres[at3+14]
+				v61a, v61b, v61c, v61d := v53a-v60, v53b-v60, v53c-v60, v53d-v60
+				v11a, v11b, v11c, v11d = math.FMA(v61a, v61a, v11a), math.FMA(v61b, v61b, v11b), math.FMA(v61c, v61c, v11c), math.FMA(v61d, v61d, v11d)
+				v63 := centres[at3+15]
+				v64a, v64b, v64c, v64d := v53a-v63, v53b-v63, v53c-v63, v53d-v63
+				v13a, v13b, v13c, v13d = math.FMA(v64a, v64a, v13a), math.FMA(v64b, v64b, v13b), math.FMA(v64c, v64c, v13c), math.FMA(v64d, v64d, v13d)
+				at5 += 4
+				at3 += 16
+			}
+			for range (len(tile)) % 4 {
+				v66a, v66b, v66c, v66d := load4(tile[at5][lane:])
+				v67 := centres[at3]
+				v68a, v68b, v68c, v68d := v66a-v67, v66b-v67, v66c-v67, v66d-v67
+				v7a, v7b, v7c, v7d = math.FMA(v68a, v68a, v7a), math.FMA(v68b, v68b, v7b), math.FMA(v68c, v68c, v7c), math.FMA(v68d, v68d, v7d)
+				v70 := centres[at3+1]
+				v71a, v71b, v71c, v71d := v66a-v70, v66b-v70, v66c-v70, v66d-v70
+				v9a, v9b, v9c, v9d = math.FMA(v71a, v71a, v9a), math.FMA(v71b, v71b, v9b), math.FMA(v71c, v71c, v9c), math.FMA(v71d, v71d, v9d)
+				v73 := centres[at3+2]
+				v74a, v74b, v74c, v74d := v66a-v73, v66b-v73, v66c-v73, v66d-v73
+				v11a, v11b, v11c, v11d = math.FMA(v74a, v74a, v11a), math.FMA(v74b, v74b, v11b), math.FMA(v74c, v74c, v11c), math.FMA(v74d, v74d, v11d)
+				v76 := centres[at3+3]
+				v77a, v77b, v77c, v77d := v66a-v76, v66b-v76, v66c-v76, v66d-v76
+				v13a, v13b, v13c, v13d = math.FMA(v77a, v77a, v13a), math.FMA(v77b, v77b, v13b), math.FMA(v77c, v77c, v13c), math.FMA(v77d, v77d, v13d)
+				at5 += 1
+				at3 += 4
+			}
+			v79a, v79b, v79c, v79d := load4(best[at1][lane:])
+			v80a, v80b, v80c, v80d := load4(best[at1+1][lane:])
+			v81a, v81b, v81c, v81d := load4(best[at1+2][lane:])
+			v82 := centres[at4]
+			v83a, v83b, v83c, v83d := load4(best[at1+3][lane:])
+			v84a, v84b, v84c, v84d := pick(v7a < v81a, v82, v83a), pick(v7b < v81b, v82, v83b), pick(v7c < v81c, v82, v83c), pick(v7d < v81d, v82, v83d)
+			store4(best[at1+3][lane:], v84a, v84b, v84c, v84d)
+			v85a, v85b, v85c, v85d := load4(best[at1+3][lane:])
+			v86a, v86b, v86c, v86d := pick(v7a < v79a, v80a, v85a), pick(v7b < v79b, v80b, v85b), pick(v7c < v79c, v80c, v85c), pick(v7d < v79d, v80d, v85d)
+			store4(best[at1+3][lane:], v86a, v86b, v86c, v86d)
+			v87a, v87b, v87c, v87d := pick(v7a > v79a, v7a, v79a), pick(v7b > v79b, v7b, v79b), pick(v7c > v79c, v7c, v79c), pick(v7d > v79d, v7d, v79d)
+			v88a, v88b, v88c, v88d := load4(best[at1+2][lane:])
+			v89a, v89b, v89c, v89d := pick(v87a < v88a, v87a, v88a), pick(v87b < v88b, v87b, v88b), pick(v87c < v88c, v87c, v88c), pick(v87d < v88d, v87d, v88d)
+			store4(best[at1+2][lane:], v89a, v89b, v89c, v89d)
+			v90 := centres[at4]
+			v91a, v91b, v91c, v91d := pick(v7a < v79a, v90, v80a), pick(v7b < v79b, v90, v80b), pick(v7c < v79c, v90, v80c), pick(v7d < v79d, v90, v80d)
+			v92a, v92b, v92c, v92d := pick(v7a < v79a, v7a, v79a), pick(v7b < v79b, v7b, v79b), pick(v7c < v79c, v7c, v79c), pick(v7d < v79d, v7d, v79d)
+			v93a, v93b, v93c, v93d := load4(best[at1+2][lane:])
+			v94 := centres[at4+1]
+			v95a, v95b, v95c, v95d := load4(best[at1+3][lane:])
+			v96a, v96b, v96c, v96d := pick(v9a < v93a, v94, v95a), pick(v9b < v93b, v94, v95b), pick(v9c < v93c, v94, v95c), pick(v9d < v93d, v94, v95d)
+			store4(best[at1+3][lane:], v96a, v96b, v96c, v96d)
+			v97a, v97b, v97c, v97d := load4(best[at1+3][lane:])
+			v98a, v98b, v98c, v98d := pick(v9a < v92a, v91a, v97a), pick(v9b < v92b, v91b, v97b), pick(v9c < v92c, v91c, v97c), pick(v9d < v92d, v91d, v97d)
+			store4(best[at1+3][lane:], v98a, v98b, v98c, v98d)
+			v99a, v99b, v99c, v99d := pick(v9a > v92a, v9a, v92a), pick(v9b > v92b, v9b, v92b), pick(v9c > v92c, v9c, v92c), pick(v9d > v92d, v9d, v92d)
+			v100a, v100b, v100c, v100d := load4(best[at1+2][lane:])
+			v101a, v101b, v101c, v101d := pick(v99a < v100a, v99a, v100a), pick(v99b < v100b, v99b, v100b), pick(v99c < v100c, v99c, v100c), pick(v99d < v100d, v99d, v100d)
+			store4(best[at1+2][lane:], v101a, v101b, v101c, v101d)
+			v102 := centres[at4+1]
+			v103a, v103b, v103c, v103d := pick(v9a < v92a, v102, v91a), pick(v9b < v92b, v102, v91b), pick(v9c < v92c, v102, v91c), pick(v9d < v92d, v102, v91d)
+			v104a, v104b, v104c, v104d := pick(v9a < v92a, v9a, v92a), pick(v9b < v92b, v9b, v92b), pick(v9c < v92c, v9c, v92c), pick(v9d < v92d, v9d, v92d)
+			v105a, v105b, v105c, v105d := load4(best[at1+2][lane:])
+			v106 := centres[at4+2]
+			v107a, v107b, v107c, v107d := load4(best[at1+3][lane:])
+			v108a, v108b, v108c, v108d := pick(v11a < v105a, v106, v107a), pick(v11b < v105b, v106, v107b), pick(v11c < v105c, v106, v107c), pick(v11d < v105d, v106, v107d)
+			store4(best[at1+3][lane:], v108a, v108b, v108c, v108d)
+			v109a, v109b, v109c, v109d := load4(best[at1+3][lane:])
+			v110a, v110b, v110c, v110d := pick(v11a < v104a, v103a, v109a), pick(v11b < v104b, v103b, v109b), pick(v11c < v104c, v103c, v109c), pick(v11d < v104d, v103d, v109d)
+			store4(best[at1+3][lane:], v110a, v110b, v110c, v110d)
+			v111a, v111b, v111c, v111d := pick(v11a > v104a, v11a, v104a), pick(v11b > v104b, v11b, v104b), pick(v11c > v104c, v11c, v104c), pick(v11d > v104d, v11d, v104d)
+			v112a, v112b, v112c, v112d := load4(best[at1+2][lane:])
+			v113a, v113b, v113c, v113d := pick(v111a < v112a, v111a, v112a), pick(v111b < v112b, v111b, v112b), pick(v111c < v112c, v111c, v112c), pick(v111d < v112d, v111d, v112d)
+			store4(best[at1+2][lane:], v113a, v113b, v113c, v113d)
+			v114 := centres[at4+2]
+			v115a, v115b, v115c, v115d := pick(v11a < v104a, v114, v103a), pick(v11b < v104b, v114, v103b), pick(v11c < v104c, v114, v103c), pick(v11d < v104d, v114, v103d)
+			v116a, v116b, v116c, v116d := pick(v11a < v104a, v11a, v104a), pick(v11b < v104b, v11b, v104b), pick(v11c < v104c, v11c, v104c), pick(v11d < v104d, v11d, v104d)
+			v117a, v117b, v117c, v117d := load4(best[at1+2][lane:])
+			v118 := centres[at4+3]
+			v119a, v119b, v119c, v119d := load4(best[at1+3][lane:])
+			v120a, v120b, v120c, v120d := pick(v13a < v117a, v118, v119a), pick(v13b < v117b, v118, v119b), pick(v13c < v117c, v118, v119c), pick(v13d < v117d, v118, v119d)
+			store4(best[at1+3][lane:], v120a, v120b, v120c, v120d)
+			v121a, v121b, v121c, v121d := load4(best[at1+3][lane:])
+			v122a, v122b, v122c, v122d := pick(v13a < v116a, v115a, v121a), pick(v13b < v116b, v115b, v121b), pick(v13c < v116c, v115c, v121c), pick(v13d < v116d, v115d, v121d)
+			store4(best[at1+3][lane:], v122a, v122b, v122c, v122d)
+			v123a, v123b, v123c, v123d := pick(v13a > v116a, v13a, v116a), pick(v13b > v116b, v13b, v116b), pick(v13c > v116c, v13c, v116c), pick(v13d > v116d, v13d, v116d)
+			v124a, v124b, v124c, v124d := load4(best[at1+2][lane:])
+			v125a, v125b, v125c, v125d := pick(v123a < v124a, v123a, v124a), pick(v123b < v124b, v123b, v124b), pick(v123c < v124c, v123c, v124c), pick(v123d < v124d, v123d, v124d)
+			store4(best[at1+2][lane:], v125a, v125b, v125c, v125d)
+			v126 := centres[at4+3]
+			v127a, v127b, v127c, v127d := pick(v13a < v116a, v126, v115a), pick(v13b < v116b, v126, v115b), pick(v13c < v116c, v126, v115c), pick(v13d < v116d, v126, v115d)
+			v128a, v128b, v128c, v128d := pick(v13a < v116a, v13a, v116a), pick(v13b < v116b, v13b, v116b), pick(v13c < v116c, v13c, v116c), pick(v13d < v116d, v13d, v116d)
+			store4(best[at1][lane:], v128a, v128b, v128c, v128d)
+			store4(best[at1+1][lane:], v127a, v127b, v127c, v127d)
+		}
+	}
+}
+
+func nearestTwoCentresMaskedPortable(best []Row, tile []Row, centres []float64) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		for range len(centres) / (4*len(tile) + 4) {
+			at4 := at3
+			at5 := at2
+			at3 += 4
+			v7a, v7b, v7c, v7d := float64(0), float64(0), float64(0), float64(0)
+			v9a, v9b, v9c, v9d := float64(0), float64(0), float64(0), float64(0)
+			v11a, v11b, v11c, v11d := float64(0), float64(0), float64(0), float64(0)
+			v13a, v13b, v13c, v13d := float64(0), float64(0), float64(0), float64(0)
+			for range (len(tile)) / 4 {
+				v14a, v14b, v14c, v14d := load4(tile[at5][lane:])
+				v15 := centres[at3]
+				v16a, v16b, v16c, v16d := v14a-v15, v14b-v15, v14c-v15, v14d-v15
 				v18a, v18b, v18c, v18d := pick(v16a == v16a, v16a, float64(0)), pick(v16b == v16b, v16b, float64(0)), pick(v16c == v16c, v16c, float64(0)), pick(v16d == v16d, v16d, float64(0))
 				v7a, v7b, v7c, v7d = math.FMA(v18a, v18a, v7a), math.FMA(v18b, v18b, v7b), math.FMA(v18c, v18c, v7c), math.FMA(v18d, v18d, v7d)
 				v20 := centres[at3+1]

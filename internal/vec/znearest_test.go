@@ -3,15 +3,16 @@
 package vec
 
 var _ = register(map[string]any{
-	"NearestCentre":       NearestCentre,
-	"NearestCentreMasked": NearestCentreMasked,
-	"NearestTwoCentres":   NearestTwoCentres,
-	"TileDistances":       TileDistances,
-	"TileDistancesMasked": TileDistancesMasked,
-	"PullTiles":           PullTiles,
-	"PullTilesMasked":     PullTilesMasked,
-	"LeastByLane":         LeastByLane,
-	"GaussianWeights":     GaussianWeights,
-	"BubbleWeights":       BubbleWeights,
-	"BlendPoints":         BlendPoints,
+	"NearestCentre":           NearestCentre,
+	"NearestCentreMasked":     NearestCentreMasked,
+	"NearestTwoCentres":       NearestTwoCentres,
+	"NearestTwoCentresMasked": NearestTwoCentresMasked,
+	"TileDistances":           TileDistances,
+	"TileDistancesMasked":     TileDistancesMasked,
+	"PullTiles":               PullTiles,
+	"PullTilesMasked":         PullTilesMasked,
+	"LeastByLane":             LeastByLane,
+	"GaussianWeights":         GaussianWeights,
+	"BubbleWeights":           BubbleWeights,
+	"BlendPoints":             BlendPoints,
 })

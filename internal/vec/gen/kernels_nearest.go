@@ -10,10 +10,12 @@ import "math"
 
 func nearestKernels() []*Kernel {
 	const skipping = "\nIt skips the dimensions where a point has NaN."
+	const second = "\nThe next two rows get the same for the runner-up."
 	return []*Kernel{
 		nearestCentres("NearestCentre", "", 1, wholeGap),
 		nearestCentres("NearestCentreMasked", skipping, 1, maskedGap),
-		nearestCentres("NearestTwoCentres", "\nThe next two rows get the same for the runner-up."+skipping, 2, maskedGap),
+		nearestCentres("NearestTwoCentres", second, 2, wholeGap),
+		nearestCentres("NearestTwoCentresMasked", second+skipping, 2, maskedGap),
 		tileDistances("TileDistances", "", wholeGap),
 		tileDistances("TileDistancesMasked", skipping, maskedGap),
 		pullTiles("PullTiles", "", wholeGap),
