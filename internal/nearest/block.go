@@ -34,7 +34,8 @@ type scratch struct {
 	squared []vec.Row
 	chosen  []int
 	packed  []float64
-	cellOf  []int32 // for each centre, 1 + its cell's index, or 0
+	origins []float64 // the centre of each cell
+	cellOf  []int32   // for each centre, 1 + its cell's index, or 0
 }
 
 func (b *block) tile(t int) []vec.Row { return b.tiles[t*len(b.middle):][:len(b.middle)] }
@@ -100,50 +101,71 @@ func (b *block) match(candidates []float64) {
 
 // addUp sums the points of each centre. Sums of differences keep the digits of data with a large offset.
 func (b *block) addUp(s *scratch, centres *mat.Dense) {
-	raw := centres.RawMatrix()
-	if len(s.cellOf) != raw.Rows {
-		s.cellOf = make([]int32, raw.Rows)
+	size, dims := centres.Dims()
+	if len(s.cellOf) != size {
+		s.cellOf = make([]int32, size)
 	}
-	var cellOfPoint [blockRows]int32
-	b.cells = b.cells[:0]
-	for n := range b.members {
-		centre := int(b.best[n/vec.Lanes][1][n%vec.Lanes])
-		if s.cellOf[centre] == 0 {
-			b.cells = append(b.cells, cell{centre: centre})
-			s.cellOf[centre] = int32(len(b.cells))
+	var starts [blockRows]int // of each point's cell, in sums
+	cells, cellOf := b.cells[:0], s.cellOf
+	s.origins = s.origins[:0]
+	for n := range len(b.members) {
+		centre := int(b.best[uint(n)/vec.Lanes][1][uint(n)%vec.Lanes])
+		if cellOf[centre] == 0 {
+			cells = append(cells, cell{centre: centre})
+			cellOf[centre] = int32(len(cells))
+			s.origins = append(s.origins, centres.RawRowView(centre)...)
 		}
-		cellOfPoint[n] = s.cellOf[centre] - 1
-		b.cells[cellOfPoint[n]].points++
+		c := int(cellOf[centre] - 1)
+		cells[c].points++
+		starts[n] = c * dims
 	}
-	b.sums = zeroed(b.sums, len(b.cells)*raw.Cols)
+	for _, c := range cells {
+		cellOf[c.centre] = 0
+	}
+	b.cells, b.sums = cells, zeroed(b.sums, len(s.origins))
 	if b.missing {
 		b.absent = zeroed(b.absent, len(b.sums))
 	}
-	for n, c := range cellOfPoint[:len(b.members)] {
-		at, tile, lane := int(c)*raw.Cols, b.tile(n/vec.Lanes), n%vec.Lanes
-		sum, centre := b.sums[at:][:len(tile)], raw.Data[b.cells[c].centre*raw.Stride:][:len(tile)]
-		if !b.missing {
-			addGaps(sum, tile, lane, centre)
-			continue
+	for t := range b.best {
+		lanes := starts[t*vec.Lanes : min(len(b.members), (t+1)*vec.Lanes)]
+		if b.missing {
+			addPresentGaps(b.sums, b.absent, s.origins, b.tile(t), lanes)
+		} else {
+			addGaps(b.sums, s.origins, b.tile(t), lanes)
 		}
-		for i := range tile {
-			if v := tile[i][lane]; math.IsNaN(v) {
-				b.absent[at+i]++
-			} else {
-				sum[i] += v - centre[i]
-			}
-		}
-	}
-	for _, c := range b.cells {
-		s.cellOf[c.centre] = 0
 	}
 }
 
-//go:noinline
-func addGaps(sum []float64, tile []vec.Row, lane int, centre []float64) {
-	sum, centre, lane = sum[:len(tile)], centre[:len(tile)], lane&(vec.Lanes-1)
+// addGaps adds point − origin to sums, from each lane's start. It takes four dimensions at a time, for speed.
+func addGaps(sums, origins []float64, tile []vec.Row, starts []int) {
+	origins = origins[:len(sums):len(sums)]
+	i := 0
+	for ; i+4 <= len(tile); i += 4 {
+		x := (*[4]vec.Row)(tile[i:])
+		for lane, at := range starts[:min(len(starts), vec.Lanes)] {
+			sum, origin := sums[at+i:at+i+4:at+i+4], origins[at+i:at+i+4:at+i+4]
+			sum[0] += x[0][lane] - origin[0]
+			sum[1] += x[1][lane] - origin[1]
+			sum[2] += x[2][lane] - origin[2]
+			sum[3] += x[3][lane] - origin[3]
+		}
+	}
+	for ; i < len(tile); i++ {
+		for lane, at := range starts {
+			sums[at+i] += tile[i][lane] - origins[at+i]
+		}
+	}
+}
+
+func addPresentGaps(sums, absent, origins []float64, tile []vec.Row, starts []int) {
 	for i := range tile {
-		sum[i] += tile[i][lane] - centre[i]
+		for lane, at := range starts {
+			if v := tile[i][lane]; math.IsNaN(v) {
+				absent[at+i]++
+			} else {
+				sums[at+i] += v - origins[at+i]
+			}
+		}
 	}
 }
 
