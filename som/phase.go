@@ -75,6 +75,9 @@ func (s *Settings) schedule(rows, columns int) error {
 // converges, η stays there and only the nearest neighbours move.
 func (s *Settings) twoPhases(steps int) []Phase {
 	wide, narrow := max(1, float64(max(s.Lattice.Rows, s.Lattice.Cols))/2), 0.6
+	if min(s.Lattice.Rows, s.Lattice.Cols) == 1 && s.Lattice.Units() > 16 {
+		narrow = 1 // a long chain folds, and below this its folds touch
+	}
 	if s.Neighbourhood == Bubble {
 		wide, narrow = 1.5*wide, 1
 	}
