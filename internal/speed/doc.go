@@ -1,0 +1,3 @@
+// Package speed holds the benchmarks behind docs/speed.md. Each times cogsim
+// beside a hand-written ALCOVE in plain C, in the same run.
+package speed
