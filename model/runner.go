@@ -21,7 +21,7 @@ type Runner struct {
 	trial  Trial
 	shared bool // whether all lanes have one order
 
-	// A record is an item's features and then the category that it teaches.
+	// A record is an item's features and then the category that it teaches, padded to whole groups of four.
 	records []float64
 	stride  int
 
@@ -34,7 +34,7 @@ const chunkRows = 96
 
 // NewRunner returns a runner whose parameters are all 0.
 func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
-	r := &Runner{task: task, params: Params{spec: spec}, stride: len(task.Dimensions) + 1}
+	r := &Runner{task: task, params: Params{spec: spec}, stride: (len(task.Dimensions) + 4) &^ 3}
 	total := 0
 	for _, p := range spec.Params {
 		total += len(p.Entries(task))
@@ -47,12 +47,13 @@ func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
 	}
 	r.lapse = r.params.Get(lapse.Name)
 
-	for _, item := range task.Items {
-		taught := float64(tasks.None)
-		if item.Teaches {
-			taught = float64(item.Category)
+	r.records = make([]float64, len(task.Items)*r.stride)
+	for i, item := range task.Items {
+		record := r.records[i*r.stride:]
+		taught := &record[copy(record, task.Stimuli[item.Stimulus].Features)]
+		if *taught = tasks.None; item.Teaches {
+			*taught = float64(item.Category)
 		}
-		r.records = append(append(r.records, task.Stimuli[item.Stimulus].Features...), taught)
 	}
 	r.chunk = max(1, chunkRows/(r.stride+len(task.Categories)))
 	r.inputs = make([]Row, r.chunk*r.stride)
@@ -117,7 +118,7 @@ func (r *Runner) Run(orders [][]int32, l *Listener) {
 // step presents n trials.
 func (r *Runner) step(first, n int, wanted bool, before func(int)) {
 	r.gather(first, n)
-	t, dimensions, categories := &r.trial, r.stride-1, len(r.task.Categories)
+	t, dimensions, categories := &r.trial, len(r.task.Dimensions), len(r.task.Categories)
 	for i := range n {
 		inputs := r.inputs[i*r.stride:]
 		t.Features, t.Category, t.index = inputs[:dimensions], &inputs[dimensions], first+i
@@ -142,21 +143,26 @@ func (r *Runner) gather(first, n int) {
 	orders, stride := &r.trial.orders, r.stride
 	if r.shared {
 		for i, item := range orders[0][first : first+n] {
-			vec.Fill(r.inputs[i*stride:][:stride], r.records[int(item)*stride:])
+			vec.Fill(r.inputs[i*stride:][:len(r.task.Dimensions)+1], r.records[int(item)*stride:])
 		}
 		return
 	}
-	// Four lanes at a time share the cost of the loop.
-	for i := range n {
-		rows := r.inputs[i*stride:][:stride]
-		record := func(lane int) []float64 { return r.records[int(orders[lane][first+i])*stride:][:len(rows)] }
-		for lane := 0; lane <= Lanes-4; lane += 4 {
-			a, b, c, d := record(lane), record(lane+1), record(lane+2), record(lane+3)
-			for j := range rows {
-				four := (*[4]float64)(rows[j][lane:])
-				four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
-			}
+	for lane, order := range orders {
+		for field := 0; field < stride; field += 4 {
+			gatherFour(r.inputs[field:], r.records[field:], stride, order[first:first+n], lane)
 		}
+	}
+}
+
+// gatherFour copies four fields of each item's record into one lane.
+func gatherFour(inputs []Row, records []float64, stride int, items []int32, lane int) {
+	lane &= Lanes - 1 // spares the bounds checks
+	at := 0
+	for _, item := range items {
+		from := int(item) * stride
+		rows, record := inputs[at:at+4:at+4], records[from:from+4:from+4]
+		rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane] = record[0], record[1], record[2], record[3]
+		at += stride
 	}
 }
 

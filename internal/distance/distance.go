@@ -32,14 +32,15 @@ type Layer struct {
 	r, power         vec.Row // power is q/r
 	sameR, samePower float64 // the value in every lane, or 0 if they differ
 
-	gaps, sums, distances []vec.Row
+	gaps, sums []vec.Row
+	slopes     []vec.Row // ∂distance/∂S after Activate, and until then the distances
 }
 
 // NewLayer returns a layer for the given points.
 func NewLayer(points Points) *Layer {
 	return &Layer{
 		points: points.Features, dimensions: points.dimensions, missing: points.missing,
-		sums: make([]vec.Row, points.Len()), distances: make([]vec.Row, points.Len()),
+		sums: make([]vec.Row, points.Len()+1), slopes: make([]vec.Row, points.Len()+1),
 	}
 }
 
@@ -61,6 +62,25 @@ func same(row *vec.Row) float64 {
 
 // Measure returns the distances from x to the first n points.
 func (l *Layer) Measure(x, attention []vec.Row, n int) []vec.Row {
+	l.sum(x, attention, n)
+	return l.root(n)
+}
+
+// Activate sets dst to vec.Activate of the distances from x to all the points.
+func (l *Layer) Activate(dst, x, attention []vec.Row, factor, floor *vec.Row) {
+	l.sum(x, attention, len(dst))
+	if l.samePower == 0.5 {
+		vec.ActivateRoots(dst, l.slopes, l.sums, factor, floor)
+		return
+	}
+	distances := l.root(len(dst))
+	vec.Activate(dst, distances, factor, floor)
+	if l.samePower != 1 {
+		vec.PowerSlopes(l.slopes[:len(dst)], distances, l.sums, &l.power)
+	}
+}
+
+func (l *Layer) sum(x, attention []vec.Row, n int) {
 	switch {
 	case l.sameR == 1 && !l.missing:
 		vec.AbsGapSums(l.sums[:n], l.points, x, attention)
@@ -70,7 +90,6 @@ func (l *Layer) Measure(x, attention []vec.Row, n int) []vec.Row {
 		vec.Gaps(l.gapRows(n), l.points, x)
 		l.sumGaps(attention, n)
 	}
-	return l.root(n)
 }
 
 // MeasureByLane is Measure for points that differ from lane to lane.
@@ -94,7 +113,7 @@ func (l *Layer) sumGaps(attention []vec.Row, n int) {
 }
 
 func (l *Layer) root(n int) []vec.Row {
-	return raise(l.distances[:n], l.sums[:n], &l.power, l.samePower)
+	return raise(l.slopes[:n], l.sums[:n], &l.power, l.samePower)
 }
 
 // raise returns src to a power: in dst, or src itself for the power 1.
@@ -113,10 +132,10 @@ func raise(dst, src []vec.Row, power *vec.Row, same float64) []vec.Row {
 }
 
 // Gradient sets dst_i to Σ_j weight_j · ∂distance_j/∂attention_i, after
-// Measure to all the points. It overwrites weight.
+// Activate. It overwrites weight.
 func (l *Layer) Gradient(dst, weight, x []vec.Row) {
 	if l.samePower != 1 {
-		vec.ChainPower(weight, l.distances, l.sums, &l.power)
+		vec.Mul(weight, weight, l.slopes)
 	}
 	switch {
 	case l.sameR == 1 && !l.missing:

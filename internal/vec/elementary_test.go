@@ -12,8 +12,8 @@ const precision = 160
 func exact(x float64) *big.Float { return new(big.Float).SetPrec(precision).SetFloat64(x) }
 
 // exactExp sums the series for x/2²⁰ and squares it 20 times.
-func exactExp(x float64) *big.Float {
-	small, sum, term := exact(x/(1<<20)), exact(1), exact(1)
+func exactExp(x *big.Float) *big.Float {
+	small, sum, term := exact(0).Quo(x, exact(1<<20)), exact(1), exact(1)
 	for n := 1.0; n < 14; n++ {
 		sum.Add(sum, term.Quo(term.Mul(term, small), exact(n)))
 	}
@@ -25,20 +25,57 @@ func exactExp(x float64) *big.Float {
 
 func ulp(x float64) float64 { return math.Nextafter(math.Abs(x), math.Inf(1)) - math.Abs(x) }
 
+func ulpsOff(got float64, want *big.Float) float64 {
+	off, _ := want.Quo(want.Sub(want, exact(got)), exact(ulp(got))).Float64()
+	return math.Abs(off)
+}
+
 func TestExpIsWithinTwoUlp(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	worst := 0.0
 	for i := range 20_000 {
 		x := (2*rng.Float64() - 1) * []float64{708, 20, 1, 1e-6}[i%4]
-		got := Exp(x)
-		difference := exact(got)
-		difference.Sub(difference, exactExp(x))
-		off, _ := difference.Quo(difference, exact(ulp(got))).Float64()
-		worst = max(worst, math.Abs(off))
+		worst = max(worst, ulpsOff(Exp(x), exactExp(exact(x))))
 	}
 	t.Logf("worst error: %.2f ulp", worst)
 	if worst > 2 {
 		t.Fail()
+	}
+}
+
+func TestActivationIsWithinTwoUlp(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	ln2, _ := new(big.Float).SetPrec(precision).SetString("0.693147180559945309417232121458176568075500134360255")
+	x, got := make([]Row, 500), make([]Row, 500)
+	for i := range x {
+		for l := range Lanes {
+			x[i][l] = -rng.Float64() * []float64{1000, 20, 1, 1e-6}[l%4]
+		}
+	}
+	Activate(got, x, new(All(1)), new(All(-1023)))
+	worst := 0.0
+	for i := range x {
+		for l, y := range got[i] {
+			worst = max(worst, ulpsOff(y, exactExp(exact(0).Mul(exact(x[i][l]), ln2))))
+		}
+	}
+	t.Logf("worst error: %.2f ulp", worst)
+	if worst > 2 {
+		t.Fail()
+	}
+}
+
+func TestLogSoftmaxKeepsTinyAndHugeOdds(t *testing.T) {
+	for _, lead := range []float64{0, 1e-9, 0.01, 0.3, 1, 5, 40, 700, 1e6} {
+		pair, run := []Row{All(lead), All(0)}, []Row{All(lead), All(0)}
+		LogSoftmaxOfTwo(pair)
+		LogSoftmax(run, 2)
+		higher := -math.Log1p(math.Exp(-lead))
+		for i, want := range []float64{higher, higher - lead} {
+			if math.Abs(pair[i][0]-want) > 4*ulp(want) || math.Abs(run[i][0]-want) > 4*ulp(min(want, -1)) {
+				t.Errorf("lead %v: %v and %v, want %v", lead, pair[i][0], run[i][0], want)
+			}
+		}
 	}
 }
 
@@ -52,7 +89,7 @@ func TestLogIsWithinTwoUlp(t *testing.T) {
 		}
 		got := Log(x)
 		// exp(ln x + δ)/x = 1 + δ
-		ratio := exactExp(got)
+		ratio := exactExp(exact(got))
 		off, _ := ratio.Sub(ratio.Quo(ratio, exact(x)), exact(1)).Float64()
 		worst = max(worst, math.Abs(off)/ulp(got))
 	}

@@ -94,23 +94,24 @@ func GapsByLane(dst []Row, nodes []Row, x []Row) {
 //go:noescape
 func gapsByLaneNEON(dstArg *Row, nodesArg *Row, xArg *Row, count0 int, count1 int)
 
-// ChainPower multiplies dst by the derivative of raised = Pow(base, power) with respect
+// PowerSlopes sets dst to the derivative of raised = Pow(base, power) with respect
 // to base. Where base is 0 that is taken as 1 for the power 1, and otherwise as 0.
-func ChainPower(dst []Row, raised []Row, base []Row, power *Row) {
+func PowerSlopes(dst []Row, raised []Row, base []Row, power *Row) {
 	if !(len(raised) >= len(dst) && len(base) >= len(dst)) {
-		panic("vec: ChainPower needs len(raised) >= len(dst) && len(base) >= len(dst)")
+		panic("vec: PowerSlopes needs len(raised) >= len(dst) && len(base) >= len(dst)")
 	}
 	if active == NEON {
-		chainPowerNEON(unsafe.SliceData(dst), unsafe.SliceData(raised), unsafe.SliceData(base), power, len(dst))
+		powerSlopesNEON(unsafe.SliceData(dst), unsafe.SliceData(raised), unsafe.SliceData(base), power, len(dst))
 		return
 	}
-	chainPowerPortable(dst, raised, base, power)
+	powerSlopesPortable(dst, raised, base, power)
 }
 
 //go:noescape
-func chainPowerNEON(dstArg *Row, raisedArg *Row, baseArg *Row, powerArg *Row, count0 int)
+func powerSlopesNEON(dstArg *Row, raisedArg *Row, baseArg *Row, powerArg *Row, count0 int)
 
-// Activate sets dst to Exp(max(floor, distance · factor)), for a product ≤ 0 and a floor ≥ −709.
+// Activate sets dst to 2^max(floor, distance · factor), to within 2 ulp, for a product
+// of at most 0. The lowest floor is −1023, which gives 0.
 func Activate(dst []Row, distance []Row, factor *Row, floor *Row) {
 	if !(len(distance) >= len(dst)) {
 		panic("vec: Activate needs len(distance) >= len(dst)")
@@ -125,21 +126,20 @@ func Activate(dst []Row, distance []Row, factor *Row, floor *Row) {
 //go:noescape
 func activateNEON(dstArg *Row, distanceArg *Row, factorArg *Row, floorArg *Row, count0 int)
 
-// MatchProducts sets dst_j to the product of mismatch_i over the dimensions where
-// nodes_ji differs from x_i, or to floor if that is more. A mismatch lies in [0, 1].
-func MatchProducts(dst []Row, nodes []float64, x []Row, mismatch []Row, floor *Row) {
-	if !(len(nodes) >= len(dst)*len(x) && len(mismatch) == len(x)) {
-		panic("vec: MatchProducts needs len(nodes) >= len(dst)*len(x) && len(mismatch) == len(x)")
+// ActivateRoots is SqrtRows, PowerSlopes and Activate in one. It uses a spare row at the end of sums and of slopes.
+func ActivateRoots(dst []Row, slopes []Row, sums []Row, factor *Row, floor *Row) {
+	if !(len(slopes) > len(dst) && len(sums) > len(dst) && len(slopes) >= len(dst) && len(sums) >= len(dst)) {
+		panic("vec: ActivateRoots needs len(slopes) > len(dst) && len(sums) > len(dst) && len(slopes) >= len(dst) && len(sums) >= len(dst)")
 	}
 	if active == NEON {
-		matchProductsNEON(unsafe.SliceData(dst), unsafe.SliceData(nodes), unsafe.SliceData(x), unsafe.SliceData(mismatch), floor, len(dst), len(x))
+		activateRootsNEON(unsafe.SliceData(dst), unsafe.SliceData(slopes), unsafe.SliceData(sums), factor, floor, len(dst))
 		return
 	}
-	matchProductsPortable(dst, nodes, x, mismatch, floor)
+	activateRootsPortable(dst, slopes, sums, factor, floor)
 }
 
 //go:noescape
-func matchProductsNEON(dstArg *Row, nodesArg *float64, xArg *Row, mismatchArg *Row, floorArg *Row, count0 int, count1 int)
+func activateRootsNEON(dstArg *Row, slopesArg *Row, sumsArg *Row, factorArg *Row, floorArg *Row, count0 int)
 
 // MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
 func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {

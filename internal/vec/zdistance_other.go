@@ -52,16 +52,17 @@ func GapsByLane(dst []Row, nodes []Row, x []Row) {
 	gapsByLanePortable(dst, nodes, x)
 }
 
-// ChainPower multiplies dst by the derivative of raised = Pow(base, power) with respect
+// PowerSlopes sets dst to the derivative of raised = Pow(base, power) with respect
 // to base. Where base is 0 that is taken as 1 for the power 1, and otherwise as 0.
-func ChainPower(dst []Row, raised []Row, base []Row, power *Row) {
+func PowerSlopes(dst []Row, raised []Row, base []Row, power *Row) {
 	if !(len(raised) >= len(dst) && len(base) >= len(dst)) {
-		panic("vec: ChainPower needs len(raised) >= len(dst) && len(base) >= len(dst)")
+		panic("vec: PowerSlopes needs len(raised) >= len(dst) && len(base) >= len(dst)")
 	}
-	chainPowerPortable(dst, raised, base, power)
+	powerSlopesPortable(dst, raised, base, power)
 }
 
-// Activate sets dst to Exp(max(floor, distance · factor)), for a product ≤ 0 and a floor ≥ −709.
+// Activate sets dst to 2^max(floor, distance · factor), to within 2 ulp, for a product
+// of at most 0. The lowest floor is −1023, which gives 0.
 func Activate(dst []Row, distance []Row, factor *Row, floor *Row) {
 	if !(len(distance) >= len(dst)) {
 		panic("vec: Activate needs len(distance) >= len(dst)")
@@ -69,13 +70,12 @@ func Activate(dst []Row, distance []Row, factor *Row, floor *Row) {
 	activatePortable(dst, distance, factor, floor)
 }
 
-// MatchProducts sets dst_j to the product of mismatch_i over the dimensions where
-// nodes_ji differs from x_i, or to floor if that is more. A mismatch lies in [0, 1].
-func MatchProducts(dst []Row, nodes []float64, x []Row, mismatch []Row, floor *Row) {
-	if !(len(nodes) >= len(dst)*len(x) && len(mismatch) == len(x)) {
-		panic("vec: MatchProducts needs len(nodes) >= len(dst)*len(x) && len(mismatch) == len(x)")
+// ActivateRoots is SqrtRows, PowerSlopes and Activate in one. It uses a spare row at the end of sums and of slopes.
+func ActivateRoots(dst []Row, slopes []Row, sums []Row, factor *Row, floor *Row) {
+	if !(len(slopes) > len(dst) && len(sums) > len(dst) && len(slopes) >= len(dst) && len(sums) >= len(dst)) {
+		panic("vec: ActivateRoots needs len(slopes) > len(dst) && len(sums) > len(dst) && len(slopes) >= len(dst) && len(sums) >= len(dst)")
 	}
-	matchProductsPortable(dst, nodes, x, mismatch, floor)
+	activateRootsPortable(dst, slopes, sums, factor, floor)
 }
 
 // MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.

@@ -158,23 +158,21 @@ func gapsByLanePortable(dst []Row, nodes []Row, x []Row) {
 	}
 }
 
-func chainPowerPortable(dst []Row, raised []Row, base []Row, power *Row) {
+func powerSlopesPortable(dst []Row, raised []Row, base []Row, power *Row) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0
 		at2 := 0
 		at3 := 0
 		for range len(dst) {
-			v7a, v7b, v7c, v7d := load4(base[at3][lane:])
-			v8a, v8b, v8c, v8d := load4(raised[at2][lane:])
-			v9a, v9b, v9c, v9d := v8a/v7a, v8b/v7b, v8c/v7c, v8d/v7d
-			v10a, v10b, v10c, v10d := load4(power[lane:])
-			v11a, v11b, v11c, v11d := float64(v9a*v10a), float64(v9b*v10b), float64(v9c*v10c), float64(v9d*v10d)
-			v12a, v12b, v12c, v12d := pick(v7a == float64(0), float64(0), v11a), pick(v7b == float64(0), float64(0), v11b), pick(v7c == float64(0), float64(0), v11c), pick(v7d == float64(0), float64(0), v11d)
+			v5a, v5b, v5c, v5d := load4(raised[at2][lane:])
+			v6a, v6b, v6c, v6d := load4(base[at3][lane:])
+			v7a, v7b, v7c, v7d := load4(power[lane:])
+			v9a, v9b, v9c, v9d := v5a/v6a, v5b/v6b, v5c/v6c, v5d/v6d
+			v10a, v10b, v10c, v10d := float64(v9a*v7a), float64(v9b*v7b), float64(v9c*v7c), float64(v9d*v7d)
+			v11a, v11b, v11c, v11d := pick(v6a == float64(0), float64(0), v10a), pick(v6b == float64(0), float64(0), v10b), pick(v6c == float64(0), float64(0), v10c), pick(v6d == float64(0), float64(0), v10d)
 			v13a, v13b, v13c, v13d := load4(power[lane:])
-			v14a, v14b, v14c, v14d := pick(v13a == float64(1), float64(1), v12a), pick(v13b == float64(1), float64(1), v12b), pick(v13c == float64(1), float64(1), v12c), pick(v13d == float64(1), float64(1), v12d)
-			v15a, v15b, v15c, v15d := load4(dst[at1][lane:])
-			v16a, v16b, v16c, v16d := float64(v14a*v15a), float64(v14b*v15b), float64(v14c*v15c), float64(v14d*v15d)
-			store4(dst[at1][lane:], v16a, v16b, v16c, v16d)
+			v14a, v14b, v14c, v14d := pick(v13a == float64(1), float64(1), v11a), pick(v13b == float64(1), float64(1), v11b), pick(v13c == float64(1), float64(1), v11c), pick(v13d == float64(1), float64(1), v11d)
+			store4(dst[at1][lane:], v14a, v14b, v14c, v14d)
 			at1 += 1
 			at2 += 1
 			at3 += 1
@@ -192,54 +190,71 @@ func activatePortable(dst []Row, distance []Row, factor *Row, floor *Row) {
 			v7a, v7b, v7c, v7d := float64(v5a*v6a), float64(v5b*v6b), float64(v5c*v6c), float64(v5d*v6d)
 			v8a, v8b, v8c, v8d := load4(floor[lane:])
 			v9a, v9b, v9c, v9d := pick(v8a > v7a, v8a, v7a), pick(v8b > v7b, v8b, v7b), pick(v8c > v7c, v8c, v7c), pick(v8d > v7d, v8d, v7d)
-			v12a, v12b, v12c, v12d := math.FMA(v9a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v9b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v9c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v9d, float64(1.4426950408889634), float64(6.755399441056767e+15))
-			v13a, v13b, v13c, v13d := v12a-float64(6.755399441056767e+15), v12b-float64(6.755399441056767e+15), v12c-float64(6.755399441056767e+15), v12d-float64(6.755399441056767e+15)
-			v15a, v15b, v15c, v15d := math.FMA(v13a, float64(-0.6931471803691238), v9a), math.FMA(v13b, float64(-0.6931471803691238), v9b), math.FMA(v13c, float64(-0.6931471803691238), v9c), math.FMA(v13d, float64(-0.6931471803691238), v9d)
-			v17a, v17b, v17c, v17d := math.FMA(v13a, float64(-1.9082149292705877e-10), v15a), math.FMA(v13b, float64(-1.9082149292705877e-10), v15b), math.FMA(v13c, float64(-1.9082149292705877e-10), v15c), math.FMA(v13d, float64(-1.9082149292705877e-10), v15d)
-			v18a, v18b, v18c, v18d := fromBits(toBits(v12a)<<52), fromBits(toBits(v12b)<<52), fromBits(toBits(v12c)<<52), fromBits(toBits(v12d)<<52)
-			v21a, v21b, v21c, v21d := math.FMA(float64(2.5105215165633446e-08), v17a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v17b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v17c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v17d, float64(2.7620086491464503e-07))
-			v23a, v23b, v23c, v23d := math.FMA(v21a, v17a, float64(2.755725540441763e-06)), math.FMA(v21b, v17b, float64(2.755725540441763e-06)), math.FMA(v21c, v17c, float64(2.755725540441763e-06)), math.FMA(v21d, v17d, float64(2.755725540441763e-06))
-			v25a, v25b, v25c, v25d := math.FMA(v23a, v17a, float64(2.4801521299750923e-05)), math.FMA(v23b, v17b, float64(2.4801521299750923e-05)), math.FMA(v23c, v17c, float64(2.4801521299750923e-05)), math.FMA(v23d, v17d, float64(2.4801521299750923e-05))
-			v27a, v27b, v27c, v27d := math.FMA(v25a, v17a, float64(0.00019841269874817515)), math.FMA(v25b, v17b, float64(0.00019841269874817515)), math.FMA(v25c, v17c, float64(0.00019841269874817515)), math.FMA(v25d, v17d, float64(0.00019841269874817515))
-			v29a, v29b, v29c, v29d := math.FMA(v27a, v17a, float64(0.001388888891721154)), math.FMA(v27b, v17b, float64(0.001388888891721154)), math.FMA(v27c, v17c, float64(0.001388888891721154)), math.FMA(v27d, v17d, float64(0.001388888891721154))
-			v31a, v31b, v31c, v31d := math.FMA(v29a, v17a, float64(0.008333333333326136)), math.FMA(v29b, v17b, float64(0.008333333333326136)), math.FMA(v29c, v17c, float64(0.008333333333326136)), math.FMA(v29d, v17d, float64(0.008333333333326136))
-			v33a, v33b, v33c, v33d := math.FMA(v31a, v17a, float64(0.04166666666662413)), math.FMA(v31b, v17b, float64(0.04166666666662413)), math.FMA(v31c, v17c, float64(0.04166666666662413)), math.FMA(v31d, v17d, float64(0.04166666666662413))
-			v35a, v35b, v35c, v35d := math.FMA(v33a, v17a, float64(0.1666666666666667)), math.FMA(v33b, v17b, float64(0.1666666666666667)), math.FMA(v33c, v17c, float64(0.1666666666666667)), math.FMA(v33d, v17d, float64(0.1666666666666667))
-			v37a, v37b, v37c, v37d := math.FMA(v35a, v17a, float64(0.5000000000000001)), math.FMA(v35b, v17b, float64(0.5000000000000001)), math.FMA(v35c, v17c, float64(0.5000000000000001)), math.FMA(v35d, v17d, float64(0.5000000000000001))
-			v39a, v39b, v39c, v39d := math.FMA(v37a, v17a, float64(1)), math.FMA(v37b, v17b, float64(1)), math.FMA(v37c, v17c, float64(1)), math.FMA(v37d, v17d, float64(1))
-			v41a, v41b, v41c, v41d := math.FMA(v39a, v17a, float64(1)), math.FMA(v39b, v17b, float64(1)), math.FMA(v39c, v17c, float64(1)), math.FMA(v39d, v17d, float64(1))
-			v42a, v42b, v42c, v42d := float64(v41a*v18a), float64(v41b*v18b), float64(v41c*v18c), float64(v41d*v18d)
-			store4(dst[at1][lane:], v42a, v42b, v42c, v42d)
+			v11a, v11b, v11c, v11d := v9a+float64(6.755399441056767e+15), v9b+float64(6.755399441056767e+15), v9c+float64(6.755399441056767e+15), v9d+float64(6.755399441056767e+15)
+			v13a, v13b, v13c, v13d := v11a-float64(6.755399441056767e+15), v11b-float64(6.755399441056767e+15), v11c-float64(6.755399441056767e+15), v11d-float64(6.755399441056767e+15)
+			v14a, v14b, v14c, v14d := v9a-v13a, v9b-v13b, v9c-v13c, v9d-v13d
+			v15a, v15b, v15c, v15d := fromBits(toBits(v11a)<<52), fromBits(toBits(v11b)<<52), fromBits(toBits(v11c)<<52), fromBits(toBits(v11d)<<52)
+			v18a, v18b, v18c, v18d := math.FMA(float64(4.454962158284114e-10), v14a, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v14b, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v14c, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v14d, float64(7.070980583138918e-09))
+			v20a, v20b, v20c, v20d := math.FMA(v18a, v14a, float64(1.0178062437968141e-07)), math.FMA(v18b, v14b, float64(1.0178062437968141e-07)), math.FMA(v18c, v14c, float64(1.0178062437968141e-07)), math.FMA(v18d, v14d, float64(1.0178062437968141e-07))
+			v22a, v22b, v22c, v22d := math.FMA(v20a, v14a, float64(1.3215451621169593e-06)), math.FMA(v20b, v14b, float64(1.3215451621169593e-06)), math.FMA(v20c, v14c, float64(1.3215451621169593e-06)), math.FMA(v20d, v14d, float64(1.3215451621169593e-06))
+			v24a, v24b, v24c, v24d := math.FMA(v22a, v14a, float64(1.5252733829849206e-05)), math.FMA(v22b, v14b, float64(1.5252733829849206e-05)), math.FMA(v22c, v14c, float64(1.5252733829849206e-05)), math.FMA(v22d, v14d, float64(1.5252733829849206e-05))
+			v26a, v26b, v26c, v26d := math.FMA(v24a, v14a, float64(0.00015403530424792965)), math.FMA(v24b, v14b, float64(0.00015403530424792965)), math.FMA(v24c, v14c, float64(0.00015403530424792965)), math.FMA(v24d, v14d, float64(0.00015403530424792965))
+			v28a, v28b, v28c, v28d := math.FMA(v26a, v14a, float64(0.0013333558146416927)), math.FMA(v26b, v14b, float64(0.0013333558146416927)), math.FMA(v26c, v14c, float64(0.0013333558146416927)), math.FMA(v26d, v14d, float64(0.0013333558146416927))
+			v30a, v30b, v30c, v30d := math.FMA(v28a, v14a, float64(0.009618129107618658)), math.FMA(v28b, v14b, float64(0.009618129107618658)), math.FMA(v28c, v14c, float64(0.009618129107618658)), math.FMA(v28d, v14d, float64(0.009618129107618658))
+			v32a, v32b, v32c, v32d := math.FMA(v30a, v14a, float64(0.0555041086648216)), math.FMA(v30b, v14b, float64(0.0555041086648216)), math.FMA(v30c, v14c, float64(0.0555041086648216)), math.FMA(v30d, v14d, float64(0.0555041086648216))
+			v34a, v34b, v34c, v34d := math.FMA(v32a, v14a, float64(0.24022650695910075)), math.FMA(v32b, v14b, float64(0.24022650695910075)), math.FMA(v32c, v14c, float64(0.24022650695910075)), math.FMA(v32d, v14d, float64(0.24022650695910075))
+			v36a, v36b, v36c, v36d := math.FMA(v34a, v14a, float64(0.6931471805599453)), math.FMA(v34b, v14b, float64(0.6931471805599453)), math.FMA(v34c, v14c, float64(0.6931471805599453)), math.FMA(v34d, v14d, float64(0.6931471805599453))
+			v38a, v38b, v38c, v38d := math.FMA(v36a, v14a, float64(1)), math.FMA(v36b, v14b, float64(1)), math.FMA(v36c, v14c, float64(1)), math.FMA(v36d, v14d, float64(1))
+			v39a, v39b, v39c, v39d := float64(v38a*v15a), float64(v38b*v15b), float64(v38c*v15c), float64(v38d*v15d)
+			store4(dst[at1][lane:], v39a, v39b, v39c, v39d)
 			at1 += 1
 			at2 += 1
 		}
 	}
 }
 
-func matchProductsPortable(dst []Row, nodes []float64, x []Row, mismatch []Row, floor *Row) {
+func activateRootsPortable(dst []Row, slopes []Row, sums []Row, factor *Row, floor *Row) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0
 		at2 := 0
 		at3 := 0
-		at4 := 0
+		v6a, v6b, v6c, v6d := load4(sums[at3][lane:])
+		v7a, v7b, v7c, v7d := math.Sqrt(v6a), math.Sqrt(v6b), math.Sqrt(v6c), math.Sqrt(v6d)
+		store4(slopes[at2][lane:], v7a, v7b, v7c, v7d)
 		for range len(dst) {
-			v7a, v7b, v7c, v7d := float64(1), float64(1), float64(1), float64(1)
-			at8 := at3
-			at9 := at4
-			for range len(x) {
-				v10 := nodes[at2]
-				v11a, v11b, v11c, v11d := load4(x[at8][lane:])
-				v12a, v12b, v12c, v12d := load4(mismatch[at9][lane:])
-				v13a, v13b, v13c, v13d := float64(v7a*v12a), float64(v7b*v12b), float64(v7c*v12c), float64(v7d*v12d)
-				v7a, v7b, v7c, v7d = pick(v10 == v11a, v7a, v13a), pick(v10 == v11b, v7b, v13b), pick(v10 == v11c, v7c, v13c), pick(v10 == v11d, v7d, v13d)
-				at2 += 1
-				at8 += 1
-				at9 += 1
-			}
-			v15a, v15b, v15c, v15d := load4(floor[lane:])
-			v16a, v16b, v16c, v16d := pick(v15a > v7a, v15a, v7a), pick(v15b > v7b, v15b, v7b), pick(v15c > v7c, v15c, v7c), pick(v15d > v7d, v15d, v7d)
-			store4(dst[at1][lane:], v16a, v16b, v16c, v16d)
+			v8a, v8b, v8c, v8d := load4(sums[at3+1][lane:])
+			v9a, v9b, v9c, v9d := math.Sqrt(v8a), math.Sqrt(v8b), math.Sqrt(v8c), math.Sqrt(v8d)
+			store4(slopes[at2+1][lane:], v9a, v9b, v9c, v9d)
+			v10a, v10b, v10c, v10d := load4(slopes[at2][lane:])
+			v11a, v11b, v11c, v11d := load4(sums[at3][lane:])
+			v14a, v14b, v14c, v14d := v10a/v11a, v10b/v11b, v10c/v11c, v10d/v11d
+			v15a, v15b, v15c, v15d := float64(v14a*float64(0.5)), float64(v14b*float64(0.5)), float64(v14c*float64(0.5)), float64(v14d*float64(0.5))
+			v16a, v16b, v16c, v16d := pick(v11a == float64(0), float64(0), v15a), pick(v11b == float64(0), float64(0), v15b), pick(v11c == float64(0), float64(0), v15c), pick(v11d == float64(0), float64(0), v15d)
+			store4(slopes[at2][lane:], v16a, v16b, v16c, v16d)
+			v17a, v17b, v17c, v17d := load4(factor[lane:])
+			v18a, v18b, v18c, v18d := float64(v10a*v17a), float64(v10b*v17b), float64(v10c*v17c), float64(v10d*v17d)
+			v19a, v19b, v19c, v19d := load4(floor[lane:])
+			v20a, v20b, v20c, v20d := pick(v19a > v18a, v19a, v18a), pick(v19b > v18b, v19b, v18b), pick(v19c > v18c, v19c, v18c), pick(v19d > v18d, v19d, v18d)
+			v22a, v22b, v22c, v22d := v20a+float64(6.755399441056767e+15), v20b+float64(6.755399441056767e+15), v20c+float64(6.755399441056767e+15), v20d+float64(6.755399441056767e+15)
+			v24a, v24b, v24c, v24d := v22a-float64(6.755399441056767e+15), v22b-float64(6.755399441056767e+15), v22c-float64(6.755399441056767e+15), v22d-float64(6.755399441056767e+15)
+			v25a, v25b, v25c, v25d := v20a-v24a, v20b-v24b, v20c-v24c, v20d-v24d
+			v26a, v26b, v26c, v26d := fromBits(toBits(v22a)<<52), fromBits(toBits(v22b)<<52), fromBits(toBits(v22c)<<52), fromBits(toBits(v22d)<<52)
+			v29a, v29b, v29c, v29d := math.FMA(float64(4.454962158284114e-10), v25a, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v25b, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v25c, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v25d, float64(7.070980583138918e-09))
+			v31a, v31b, v31c, v31d := math.FMA(v29a, v25a, float64(1.0178062437968141e-07)), math.FMA(v29b, v25b, float64(1.0178062437968141e-07)), math.FMA(v29c, v25c, float64(1.0178062437968141e-07)), math.FMA(v29d, v25d, float64(1.0178062437968141e-07))
+			v33a, v33b, v33c, v33d := math.FMA(v31a, v25a, float64(1.3215451621169593e-06)), math.FMA(v31b, v25b, float64(1.3215451621169593e-06)), math.FMA(v31c, v25c, float64(1.3215451621169593e-06)), math.FMA(v31d, v25d, float64(1.3215451621169593e-06))
+			v35a, v35b, v35c, v35d := math.FMA(v33a, v25a, float64(1.5252733829849206e-05)), math.FMA(v33b, v25b, float64(1.5252733829849206e-05)), math.FMA(v33c, v25c, float64(1.5252733829849206e-05)), math.FMA(v33d, v25d, float64(1.5252733829849206e-05))
+			v37a, v37b, v37c, v37d := math.FMA(v35a, v25a, float64(0.00015403530424792965)), math.FMA(v35b, v25b, float64(0.00015403530424792965)), math.FMA(v35c, v25c, float64(0.00015403530424792965)), math.FMA(v35d, v25d, float64(0.00015403530424792965))
+			v39a, v39b, v39c, v39d := math.FMA(v37a, v25a, float64(0.0013333558146416927)), math.FMA(v37b, v25b, float64(0.0013333558146416927)), math.FMA(v37c, v25c, float64(0.0013333558146416927)), math.FMA(v37d, v25d, float64(0.0013333558146416927))
+			v41a, v41b, v41c, v41d := math.FMA(v39a, v25a, float64(0.009618129107618658)), math.FMA(v39b, v25b, float64(0.009618129107618658)), math.FMA(v39c, v25c, float64(0.009618129107618658)), math.FMA(v39d, v25d, float64(0.009618129107618658))
+			v43a, v43b, v43c, v43d := math.FMA(v41a, v25a, float64(0.0555041086648216)), math.FMA(v41b, v25b, float64(0.0555041086648216)), math.FMA(v41c, v25c, float64(0.0555041086648216)), math.FMA(v41d, v25d, float64(0.0555041086648216))
+			v45a, v45b, v45c, v45d := math.FMA(v43a, v25a, float64(0.24022650695910075)), math.FMA(v43b, v25b, float64(0.24022650695910075)), math.FMA(v43c, v25c, float64(0.24022650695910075)), math.FMA(v43d, v25d, float64(0.24022650695910075))
+			v47a, v47b, v47c, v47d := math.FMA(v45a, v25a, float64(0.6931471805599453)), math.FMA(v45b, v25b, float64(0.6931471805599453)), math.FMA(v45c, v25c, float64(0.6931471805599453)), math.FMA(v45d, v25d, float64(0.6931471805599453))
+			v49a, v49b, v49c, v49d := math.FMA(v47a, v25a, float64(1)), math.FMA(v47b, v25b, float64(1)), math.FMA(v47c, v25c, float64(1)), math.FMA(v47d, v25d, float64(1))
+			v50a, v50b, v50c, v50d := float64(v49a*v26a), float64(v49b*v26b), float64(v49c*v26c), float64(v49d*v26d)
+			store4(dst[at1][lane:], v50a, v50b, v50c, v50d)
 			at1 += 1
+			at2 += 1
+			at3 += 1
 		}
 	}
 }

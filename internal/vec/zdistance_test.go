@@ -9,8 +9,8 @@ var _ = register(map[string]any{
 	"SquareGapGradient": SquareGapGradient,
 	"Gaps":              Gaps,
 	"GapsByLane":        GapsByLane,
-	"ChainPower":        ChainPower,
+	"PowerSlopes":       PowerSlopes,
 	"Activate":          Activate,
-	"MatchProducts":     MatchProducts,
+	"ActivateRoots":     ActivateRoots,
 	"MatchLookup":       MatchLookup,
 })

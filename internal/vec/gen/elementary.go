@@ -14,15 +14,27 @@ func (a *Value) ExpOfNegative() *Value { return a.AtLeast(a.k.Const(-709)).expIn
 // expInRange needs −709 ≤ a ≤ 710. With a = n·ln 2 + r, eᵃ = 2ⁿ·eʳ.
 func (a *Value) expInRange() *Value {
 	k := a.k
-	// Adding 1.5·2⁵² rounds to an integer, and leaves n + 1023, the exponent field of 2ⁿ, in the low bits.
-	rounder := k.Const(0x1.8p52 + 1023)
-	rounded := a.MulAdd(k.Const(math.Log2E), rounder)
-	n := rounded.Sub(rounder)
+	rounded := a.MulAdd(k.Const(math.Log2E), k.Const(rounder))
+	n := rounded.Sub(k.Const(rounder))
 	r := n.MulAdd(k.Const(-ln2High), a)
 	r = n.MulAdd(k.Const(-ln2Low), r)
 	scale := rounded.ShiftLeft(52)
-	return r.polynomial(append([]float64{1, 1}, expTail()...)).Mul(scale)
+	return r.polynomial(expSeries(big.NewRat(1, 1))).Mul(scale)
 }
+
+// exp2InRange returns 2ᵃ to within 2 ulp, for −1023 ≤ a ≤ 1023; −1023 gives 0.
+// It takes a fifth fewer multiplications than Exp, for callers that scale a anyway.
+func (a *Value) exp2InRange() *Value {
+	k := a.k
+	rounded := a.Add(k.Const(rounder))
+	r := a.Sub(rounded.Sub(k.Const(rounder)))
+	scale := rounded.ShiftLeft(52)
+	ln2 := new(big.Rat).Add(new(big.Rat).SetFloat64(ln2High), new(big.Rat).SetFloat64(ln2Low))
+	return r.polynomial(expSeries(ln2)).Mul(scale)
+}
+
+// Adding rounder rounds to an integer n, and leaves n + 1023, the exponent field of 2ⁿ, in the low bits.
+const rounder = 0x1.8p52 + 1023
 
 // ln 2 in two parts, so that n·ln2High is exact.
 const (
@@ -39,31 +51,51 @@ func (a *Value) polynomial(coefficients []float64) *Value {
 	return sum
 }
 
-// expTail approximates (eʳ − 1 − r)/r² for |r| ≤ ½·ln 2. It starts from the
-// Taylor series, and cancels each high term with a Chebyshev polynomial, which
-// saves two terms at the same accuracy.
-func expTail() []float64 {
-	const start, degree = 16, 9
-	quarterWidthSquared := big.NewRat(3466*3466, 4*10000*10000)
-
-	series := make([]*big.Rat, start+1)
-	for i := range series {
-		series[i] = new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).MulRange(1, int64(i+2)))
+// expSeries returns a polynomial in r for exp(unit·r), where |unit·r| ≤ ½·ln 2.
+func expSeries(unit *big.Rat) []float64 {
+	tail := make([]*big.Rat, 17) // the Taylor series from x² on
+	for i := range tail {
+		tail[i] = new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).MulRange(1, int64(i+2)))
 	}
-	for n := start; n > degree; n-- {
+	series := append([]*big.Rat{big.NewRat(1, 1), big.NewRat(1, 1)}, economise(tail, big.NewRat(3466, 10000), 9)...)
+	coefficients, power := make([]float64, len(series)), big.NewRat(1, 1)
+	for i, c := range series {
+		coefficients[i], _ = c.Mul(c, power).Float64()
+		power.Mul(power, unit)
+	}
+	return coefficients
+}
+
+// economise lowers the degree of a series on |x| ≤ reach. It cancels each high
+// term with a Chebyshev polynomial, which costs far less accuracy than dropping it.
+func economise(series []*big.Rat, reach *big.Rat, degree int) []*big.Rat {
+	step := new(big.Rat).Mul(reach, reach)
+	for n := len(series) - 1; n > degree; n-- {
 		// In the monic Chebyshev polynomial of degree n, each term follows from the one above it.
 		term := new(big.Rat).Set(series[n])
 		for m := 0; n-2*m >= 2; m++ {
-			term.Mul(term, big.NewRat(-int64((n-2*m)*(n-2*m-1)), int64((m+1)*(n-m-1))))
-			term.Mul(term, quarterWidthSquared)
-			series[n-2*m-2].Sub(series[n-2*m-2], term)
+			term.Mul(term, big.NewRat(-int64((n-2*m)*(n-2*m-1)), int64(4*(m+1)*(n-m-1))))
+			series[n-2*m-2].Sub(series[n-2*m-2], term.Mul(term, step))
 		}
 	}
-	coefficients := make([]float64, degree+1)
-	for i := range coefficients {
-		coefficients[i], _ = series[i].Float64()
+	return series[:degree+1]
+}
+
+// Log1p returns ln(1 + a) for 0 ≤ a ≤ 1, as 2·atanh s = s·(2 + ⅔s² + ⅖s⁴ + …) with s = a/(2 + a).
+func (a *Value) Log1p() *Value {
+	series := make([]*big.Rat, 41)
+	for i := range series {
+		series[i] = big.NewRat(int64(2-2*(i%2)), int64(i+1))
 	}
-	return coefficients
+	var even []float64
+	for i, c := range economise(series, big.NewRat(1, 3), 20) {
+		if i%2 == 0 {
+			x, _ := c.Float64()
+			even = append(even, x)
+		}
+	}
+	s := a.Div(a.Add(a.k.Const(2)))
+	return s.Mul(s).polynomial(even).Mul(s)
 }
 
 // Log returns ln a to within 2 ulp: −Inf for 0, and NaN below it.

@@ -72,27 +72,31 @@ func logSoftmax() *Kernel {
 }
 
 // eachPair describes a kernel over pairs of scores, which need only one
-// exponential. From the lower score less the higher, outcomes gives the
-// results for both.
-func eachPair(k *Kernel, outcomes func(lag func() *Value) (higher, lower *Value)) {
-	scores := k.Rows("scores")
+// exponential. From the lower score less the higher, and its exponential,
+// outcomes gives the results for both. Two short loops overlap better than one long one.
+func eachPair(k *Kernel, outcomes func(lag func() *Value, e *Value) (higher, lower *Value)) {
+	scores, zero := k.Rows("scores"), k.Const(0)
+	again := scores.Copy()
 	k.Loop("len(scores)/2", func() {
-		// The lag waits in memory, and the registers serve the exponential.
-		first, second := scores.score(0), scores.score(1)
-		lead := first.Sub(second)
-		scores.Store(0, lead.MulAdd(k.Const(0), lead)) // an infinite lead becomes NaN
-		higher, lower := outcomes(func() *Value { return scores.Load(0).Or(k.Bits(1 << 63)) })
-		zero := k.Const(0)
-		scores.Store(1, zero.IfLess(scores.Load(0), lower, higher))
-		scores.Store(0, zero.IfLess(scores.Load(0), higher, lower))
+		lead := scores.score(0).Sub(scores.score(1))
+		lead = lead.MulAdd(zero, lead) // an infinite lead becomes NaN
+		scores.Store(0, lead)
+		scores.Store(1, lead.minusAbs().ExpOfNegative())
 		k.Advance(2, scores)
+	})
+	k.Loop("len(scores)/2", func() {
+		higher, lower := outcomes(func() *Value { return again.Load(0).minusAbs() }, again.Load(1))
+		again.Store(1, zero.IfLess(again.Load(0), lower, higher))
+		again.Store(0, zero.IfLess(again.Load(0), higher, lower))
+		k.Advance(2, again)
 	})
 }
 
+func (a *Value) minusAbs() *Value { return a.Or(a.k.Bits(1 << 63)) }
+
 func softmaxOfTwo() *Kernel {
 	k := NewKernel("SoftmaxOfTwo", "is Softmax for n = 2.")
-	eachPair(k, func(lag func() *Value) (*Value, *Value) {
-		e := lag().ExpOfNegative()
+	eachPair(k, func(_ func() *Value, e *Value) (*Value, *Value) {
 		share := k.Const(1).Div(e.Add(k.Const(1)))
 		return share, share.Mul(e)
 	})
@@ -101,9 +105,9 @@ func softmaxOfTwo() *Kernel {
 
 func logSoftmaxOfTwo() *Kernel {
 	k := NewKernel("LogSoftmaxOfTwo", "is LogSoftmax for n = 2.")
-	eachPair(k, func(lag func() *Value) (*Value, *Value) {
-		logSum := lag().ExpOfNegative().Add(k.Const(1)).LogOfSum()
-		return k.Const(0).Sub(logSum), lag().Sub(logSum)
+	eachPair(k, func(lag func() *Value, e *Value) (*Value, *Value) {
+		higher := k.Const(0).Sub(e.Log1p())
+		return higher, lag().Add(higher)
 	})
 	return k
 }
@@ -149,8 +153,7 @@ func logAdd() *Kernel {
 	return mapWithKernel("LogAdd", "sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.\n"+
 		"One of the two may be −Inf, which leaves the other as it is.", func(a, b *Value) *Value {
 		larger := b.Max(a)
-		lag := a.Sub(b).Or(a.k.Bits(1 << 63))
-		return lag.ExpOfNegative().Add(a.k.Const(1)).LogOfSum().Add(larger)
+		return a.Sub(b).minusAbs().ExpOfNegative().Log1p().Add(larger)
 	})
 }
 

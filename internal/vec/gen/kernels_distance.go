@@ -12,9 +12,9 @@ func distanceKernels() []*Kernel {
 		gapGradient("SquareGapGradient", "(nodes_ji − x_i)²", square),
 		gaps("Gaps", (*Kernel).Floats, (*Cursor).Broadcast),
 		gaps("GapsByLane", (*Kernel).Rows, (*Cursor).Load),
-		chainPower(),
+		powerSlopes(),
 		activate(),
-		matchProducts(),
+		activateRoots(),
 		matchLookup(),
 	}
 }
@@ -67,40 +67,52 @@ func gaps(name string, declare func(*Kernel, string) *Cursor, read func(*Cursor,
 	return k
 }
 
-func chainPower() *Kernel {
-	k := NewKernel("ChainPower", "multiplies dst by the derivative of raised = Pow(base, power) with respect\n"+
+// powerSlope is the derivative of raised = base^power, taken as 0 where base is.
+func powerSlope(raised, base, power *Value) *Value {
+	zero := base.k.Const(0)
+	return base.IfEqual(zero, zero, raised.Div(base).Mul(power))
+}
+
+func powerSlopes() *Kernel {
+	k := NewKernel("PowerSlopes", "sets dst to the derivative of raised = Pow(base, power) with respect\n"+
 		"to base. Where base is 0 that is taken as 1 for the power 1, and otherwise as 0.")
 	dst, raised, base, power := k.Rows("dst"), k.Rows("raised"), k.Rows("base"), k.Row("power")
 	k.eachRow(dst, []*Cursor{raised, base}, func() *Value {
-		zero, one, b := k.Const(0), k.Const(1), base.Load(0)
-		slope := b.IfEqual(zero, zero, raised.Load(0).Div(b).Mul(power.Load(0)))
-		return power.Load(0).IfEqual(one, one, slope).Mul(dst.Load(0))
+		slope, one := powerSlope(raised.Load(0), base.Load(0), power.Load(0)), k.Const(1)
+		return power.Load(0).IfEqual(one, one, slope)
 	})
 	return k
+}
+
+// activation adds the parameters of Activate, and returns its function.
+func activation(k *Kernel) func(distance *Value) *Value {
+	factor, floor := k.Row("factor"), k.Row("floor")
+	return func(distance *Value) *Value {
+		return distance.Mul(factor.Load(0)).AtLeast(floor.Load(0)).exp2InRange()
+	}
 }
 
 func activate() *Kernel {
-	k := NewKernel("Activate", "sets dst to Exp(max(floor, distance · factor)), for a product ≤ 0 and a floor ≥ −709.")
-	dst, distance, factor, floor := k.Rows("dst"), k.Rows("distance"), k.Row("factor"), k.Row("floor")
-	k.eachRow(dst, []*Cursor{distance}, func() *Value {
-		return distance.Load(0).Mul(factor.Load(0)).AtLeast(floor.Load(0)).expInRange()
-	})
+	k := NewKernel("Activate", "sets dst to 2^max(floor, distance · factor), to within 2 ulp, for a product\n"+
+		"of at most 0. The lowest floor is −1023, which gives 0.")
+	dst, distance := k.Rows("dst"), k.Rows("distance")
+	of := activation(k)
+	k.eachRow(dst, []*Cursor{distance}, func() *Value { return of(distance.Load(0)) })
 	return k
 }
 
-func matchProducts() *Kernel {
-	k := NewKernel("MatchProducts", "sets dst_j to the product of mismatch_i over the dimensions where\n"+
-		"nodes_ji differs from x_i, or to floor if that is more. A mismatch lies in [0, 1].")
-	dst, nodes, x, mismatch, floor := k.Rows("dst"), k.Floats("nodes"), k.Rows("x"), k.Rows("mismatch"), k.Row("floor")
-	k.Need("len(nodes) >= len(dst)*len(x) && len(mismatch) == len(x)")
-	k.eachRow(dst, nil, func() *Value {
-		product, xi, mi := k.Var(k.Const(1)), x.Copy(), mismatch.Copy()
-		k.Loop("len(x)", func() {
-			node := nodes.Broadcast(0)
-			product.Set(node.IfEqual(xi.Load(0), product, product.Mul(mi.Load(0))))
-			k.Advance(1, nodes, xi, mi)
-		})
-		return product.AtLeast(floor.Load(0))
+// activateRoots takes each root one row ahead, so that the divider works beside the exponential.
+func activateRoots() *Kernel {
+	k := NewKernel("ActivateRoots", "is SqrtRows, PowerSlopes and Activate in one. It uses a spare row at the end of sums and of slopes.")
+	dst, slopes, sums := k.Rows("dst"), k.Rows("slopes"), k.Rows("sums")
+	of := activation(k)
+	k.Need("len(slopes) > len(dst) && len(sums) > len(dst)")
+	slopes.Store(0, sums.Load(0).Sqrt())
+	k.eachRow(dst, []*Cursor{slopes, sums}, func() *Value {
+		slopes.Store(1, sums.Load(1).Sqrt())
+		distance := slopes.Load(0)
+		slopes.Store(0, powerSlope(distance, sums.Load(0), k.Const(0.5)))
+		return of(distance)
 	})
 	return k
 }
