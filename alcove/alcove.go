@@ -46,7 +46,7 @@ type cohort struct {
 	output *output.Layer
 
 	attention []model.Row
-	rate      model.Row   // λ_a · −c, which the gradient leaves out
+	rate      model.Row   // −λ_a · c, which the gradient leaves out
 	blame     []model.Row // nil if attention never moves
 	gradient  []model.Row
 
@@ -81,7 +81,10 @@ func (c *cohort) Reset(p *model.Params) {
 	c.output.Reset(p)
 	c.hidden.reset(p, c.output.Background)
 	copy(c.attention, p.Vector("attention"))
-	vec.Scale(vec.One(&c.rate), p.Vector("lambda_a"), &c.hidden.minusC)
+	specificity := p.Get("c")
+	for lane, rate := range p.Get("lambda_a") {
+		c.rate[lane] = -rate * specificity[lane]
+	}
 	c.startBlock()
 }
 

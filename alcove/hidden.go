@@ -1,0 +1,70 @@
+package alcove
+
+import (
+	"math"
+
+	"github.com/cogsim-go/cogsim/internal/distance"
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A hiddenLayer computes a_j = exp(−c · distance_j).
+type hiddenLayer struct {
+	distance    *distance.Layer
+	activations []model.Row
+
+	// The exponential is taken in base 2: factor is −c/ln 2, and floor the lowest exponent.
+	factor, floor model.Row
+
+	// For recruited nodes: which have joined, and each item's node.
+	present []model.Row
+	ofItem  []int
+}
+
+func newHiddenLayer(task *tasks.Task, spec *model.Spec) (*hiddenLayer, error) {
+	nodes, err := placeNodes(task, spec)
+	if err != nil {
+		return nil, err
+	}
+	h := &hiddenLayer{distance: distance.NewLayer(nodes), activations: make([]model.Row, nodes.Len())}
+	if recruits(spec) {
+		h.present = make([]model.Row, nodes.Len())
+		_, h.ofItem = distance.Taught(task)
+	}
+	return h, nil
+}
+
+// Activations stop falling at about 1e-100. That changes no result, and keeps their
+// products clear of denormal numbers, which are slow. Only a ratio of outputs
+// without a background can tell such activations apart, and there they go on to 0.
+const negligible, underflow = -333, -1023
+
+func (h *hiddenLayer) reset(p *model.Params, background *model.Row) {
+	h.distance.Reset(p)
+	clear(h.present)
+	for lane, c := range p.Get("c") {
+		h.factor[lane], h.floor[lane] = -c*math.Log2E, negligible
+		if background != nil && background[lane] < 1e-50 {
+			h.floor[lane] = underflow
+		}
+	}
+}
+
+func (h *hiddenLayer) activate(x, attention []model.Row) {
+	h.distance.Activate(h.activations, x, attention, &h.factor, &h.floor)
+}
+
+// recruit lets the taught stimulus's node join, and silences those that have
+// not. Their weights are still 0, so the response needed no such care.
+func (h *hiddenLayer) recruit(t *model.Trial) {
+	if h.present == nil {
+		return
+	}
+	for lane := range model.Lanes {
+		if node := h.ofItem[t.Item(lane)]; node != tasks.None {
+			h.present[node][lane] = 1
+		}
+	}
+	vec.Mul(h.activations, h.activations, h.present)
+}
