@@ -238,6 +238,18 @@ func TestDegenerateData(t *testing.T) {
 	}
 }
 
+func TestUnitsOfMeasureChangeNoWinner(t *testing.T) {
+	x := workload.Mixture(200, 3, 0.1, 1)
+	winners := func(factor float64) []int {
+		var scaled mat.Dense
+		scaled.Scale(factor, x)
+		return must(must(Train(t.Context(), &scaled, Settings{Mode: Batch})).Project(t.Context(), &scaled)).Winners
+	}
+	if want := winners(1); !slices.Equal(winners(0x1p320), want) || !slices.Equal(winners(0x1p-320), want) {
+		t.Error("the winners differ")
+	}
+}
+
 func TestMemoryIsFarBelowRowsTimesUnits(t *testing.T) {
 	x := uniformSquare(20_000)
 	for _, mode := range modes {

@@ -1,12 +1,14 @@
 package scale
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cogsim-go/cogsim/internal/linalg"
 )
 
 // MaxPCAColumns bounds principal components, whose time grows with the cube of the columns.
@@ -32,37 +34,39 @@ func Principal(x *mat.Dense) (Components, error) {
 	if err != nil {
 		return Components{}, err
 	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(scatter(x, mean), true) {
-		return Components{}, errors.New("PCA did not converge")
+	pairs, err := linalg.Eigen(context.Background(), scatter(x, mean))
+	if err != nil {
+		return Components{}, fmt.Errorf("PCA: %w", err)
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	values := eigen.Values(nil)
-
 	c := Components{Mean: mean}
-	for k := columns - 1; k >= 0 && values[k] > negligible*values[columns-1]; k-- {
-		axis := mat.Col(nil, k, &vectors)
-		if floats.Max(axis) < -floats.Min(axis) {
-			floats.Scale(-1, axis)
+	for _, p := range pairs {
+		if p.Value <= negligible*pairs[0].Value {
+			break
 		}
-		c.Axes = append(c.Axes, axis)
-		c.SD = append(c.SD, math.Sqrt(values[k]/float64(rows-1)))
+		if floats.Max(p.Vector) < -floats.Min(p.Vector) {
+			floats.Scale(-1, p.Vector)
+		}
+		c.Axes = append(c.Axes, p.Vector)
+		c.SD = append(c.SD, math.Sqrt(p.Value/float64(rows-1)))
 	}
 	return c, nil
 }
 
-// scatter returns Σ (x − mean)(x − mean)ᵀ.
-func scatter(x *mat.Dense, mean []float64) *mat.SymDense {
-	sum, centred := mat.NewSymDense(len(mean), nil), mat.NewVecDense(len(mean), nil)
-	for i := range x.RawMatrix().Rows {
-		for j, v := range x.RawRowView(i) {
-			if math.IsNaN(v) {
-				v = mean[j]
+// scatter returns the upper triangle of Σ (x − mean)(x − mean)ᵀ.
+func scatter(x *mat.Dense, mean []float64) linalg.Matrix {
+	rows, columns := x.Dims()
+	sum, buffer := linalg.New(columns, columns), linalg.New(min(rows, linalg.Depth), columns)
+	for first := 0; first < rows; first += buffer.Rows {
+		centred := buffer.Slice(0, min(buffer.Rows, rows-first), 0, columns)
+		for i := range centred.Rows {
+			row := centred.Row(i)
+			for j, v := range x.RawRowView(first + i) {
+				if row[j] = v - mean[j]; math.IsNaN(v) {
+					row[j] = 0
+				}
 			}
-			centred.SetVec(j, v-mean[j])
 		}
-		sum.SymRankOne(sum, 1, centred)
+		linalg.Product{Scale: 1, A: centred, TransposeA: true, B: centred, Upper: true}.AddTo(sum, 1)
 	}
 	return sum
 }

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cogsim-go/cogsim/internal/linalg"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
@@ -95,8 +96,7 @@ func (s *Scaler) Apply(x mat.Matrix) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, columns := data.Dims()
-	if columns != s.Columns {
+	if _, columns := data.Dims(); columns != s.Columns {
 		return nil, fmt.Errorf("the data have %d columns, but the training data had %d", columns, s.Columns)
 	}
 	if s.Method == None {
@@ -104,13 +104,7 @@ func (s *Scaler) Apply(x mat.Matrix) (*mat.Dense, error) {
 	}
 	z := s.zScores(data)
 	if s.Method == PCA {
-		turned := mat.NewDense(rows, len(s.Axes), nil)
-		for i := range rows {
-			for k, axis := range s.Axes {
-				turned.Set(i, k, dot(axis, z.RawRowView(i))/s.AxisSD[k])
-			}
-		}
-		z = turned
+		z = s.turn(z)
 	}
 	if _, err := Checked(z, true); err != nil {
 		return nil, fmt.Errorf("after scaling, %w", err)
@@ -170,7 +164,7 @@ func (s *Scaler) Validate() error {
 		return fmt.Errorf("scaling %q needs %d axes, each with a positive standard deviation", s.Method, axes)
 	}
 	for k, axis := range s.Axes {
-		if len(axis) != s.Columns || !(math.Abs(dot(axis, axis)-1) < 1e-6) {
+		if len(axis) != s.Columns || !(math.Abs(linalg.Dot(axis, axis)-1) < 1e-6) {
 			return fmt.Errorf("axis %d of the scaling is not a unit vector of %d numbers", k+1, s.Columns)
 		}
 	}
@@ -188,10 +182,16 @@ func (s *Scaler) zScores(x *mat.Dense) *mat.Dense {
 	return z
 }
 
-// dot rounds each product, so that no processor fuses it with the sum.
-func dot(a, b []float64) (sum float64) {
-	for i, v := range a {
-		sum += float64(v * b[i])
+// turn takes z-scores onto the axes.
+func (s *Scaler) turn(z *mat.Dense) *mat.Dense {
+	rows, _ := z.Dims()
+	axes := linalg.New(len(s.Axes), s.Columns)
+	for k, axis := range s.Axes {
+		copy(axes.Row(k), axis)
+		linalg.Scale(axes.Row(k), 1/s.AxisSD[k])
 	}
-	return sum
+	turned := mat.NewDense(rows, axes.Rows, nil)
+	product := linalg.Product{Scale: 1, A: linalg.Dense(rows, s.Columns, z.RawMatrix().Data), B: axes, TransposeB: true}
+	product.AddTo(linalg.Dense(rows, axes.Rows, turned.RawMatrix().Data), 1)
+	return turned
 }

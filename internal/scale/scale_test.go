@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
@@ -73,15 +74,15 @@ func TestStoredScalersInvert(t *testing.T) {
 
 func TestPrincipalAgreesWithTheSVD(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	x := mat.NewDense(50, 5, nil)
-	x.Apply(func(i, j int, _ float64) float64 { return rng.NormFloat64() + float64(i*j)/20 }, x)
+	x := mat.NewDense(600, 21, nil)
+	x.Apply(func(i, j int, _ float64) float64 { return rng.NormFloat64() + float64(i*j)/200 }, x)
 	var pc stat.PC
 	pc.PrincipalComponents(x, nil)
 	var axes mat.Dense
 	pc.VectorsTo(&axes)
 	got := must(Principal(x))
 	for k, variance := range pc.VarsTo(nil) {
-		if cosine := dot(got.Axes[k], mat.Col(nil, k, &axes)); math.Abs(cosine) < 1-1e-9 || math.Abs(got.SD[k]-math.Sqrt(variance)) > 1e-9 {
+		if cosine := floats.Dot(got.Axes[k], mat.Col(nil, k, &axes)); math.Abs(cosine) < 1-1e-9 || math.Abs(got.SD[k]-math.Sqrt(variance)) > 1e-9 {
 			t.Errorf("axis %d: cosine %v, SD %v, want variance %v", k, cosine, got.SD[k], variance)
 		}
 	}
