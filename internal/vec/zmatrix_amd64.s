@@ -529,6 +529,60 @@ done1:
 	VZEROUPPER
 	RET
 
+// func scatterAVX512(aArg *float64, srcArg *[16]float64, count0 int, count1 int)
+// Requires: AVX, AVX512F
+TEXT ·scatterAVX512(SB), NOSPLIT, $0-32
+	MOVQ  aArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VMOVUPD (CX), Z0
+	VMOVUPD Z0, (AX)
+	VMOVUPD 64(CX), Z0
+	VMOVUPD Z0, 64(AX)
+	ADDQ    $+128, CX
+	MOVQ    count1+24(FP), BX
+	SHLQ    $0x03, BX
+	ADDQ    BX, AX
+	DECQ    DX
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func scatterAVX2(aArg *float64, srcArg *[16]float64, count0 int, count1 int)
+// Requires: AVX
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-32
+	MOVQ  aArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  count0+16(FP), DX
+	TESTQ DX, DX
+	JLE   done1
+
+loop1:
+	VMOVUPD (CX), Y0
+	VMOVUPD Y0, (AX)
+	VMOVUPD 32(CX), Y0
+	VMOVUPD Y0, 32(AX)
+	VMOVUPD 64(CX), Y0
+	VMOVUPD Y0, 64(AX)
+	VMOVUPD 96(CX), Y0
+	VMOVUPD Y0, 96(AX)
+	ADDQ    $+128, CX
+	MOVQ    count1+24(FP), BX
+	SHLQ    $0x03, BX
+	ADDQ    BX, AX
+	DECQ    DX
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func combineAVX512(dstArg *float64, keepArg float64, weightsArg *float64, aArg *float64, count0 int, count1 int, count2 int)
 // Requires: AVX, AVX512F
 TEXT ·combineAVX512(SB), NOSPLIT, $0-56

@@ -34,6 +34,21 @@ func Gather(dst []Row, a []float64, stride int) {
 //go:noescape
 func gatherNEON(dstArg *Row, aArg *float64, count0 int, count1 int)
 
+// Scatter sets the first 16 numbers in row i of a to src_i.
+func Scatter(a []float64, stride int, src []Row) {
+	if !(stride >= Lanes && len(a) >= (len(src)-1)*stride+Lanes) {
+		panic("vec: Scatter needs stride >= Lanes && len(a) >= (len(src)-1)*stride+Lanes")
+	}
+	if active == NEON {
+		scatterNEON(unsafe.SliceData(a), unsafe.SliceData(src), len(src), stride)
+		return
+	}
+	scatterPortable(a, stride, src)
+}
+
+//go:noescape
+func scatterNEON(aArg *float64, srcArg *Row, count0 int, count1 int)
+
 // Combine sets dst to keep · dst + Σ_i weights_i · (row i of a), in whole groups of 16 numbers.
 func Combine(dst []float64, keep float64, weights []float64, a []float64, stride int) {
 	if !(stride >= 0 && len(a) >= (len(weights)-1)*stride+len(dst)) {

@@ -484,6 +484,41 @@ loop1:
 done1:
 	RET
 
+// func scatterNEON(aArg *float64, srcArg *Row, count0 int, count1 int)
+TEXT ·scatterNEON(SB), NOSPLIT, $0-32
+	MOVD aArg+0(FP), R0
+	MOVD srcArg+8(FP), R1
+	MOVD count0+16(FP), R2
+	CMP $0, R2
+	BLE done1
+
+loop1:
+	FMOVQ 0(R1), F0
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	FMOVQ F0, 112(R0)
+	ADD $128, R1
+	MOVD count1+24(FP), R3
+	LSL $3, R3
+	ADD R3, R0
+	SUBS $1, R2
+	BNE loop1
+
+done1:
+	RET
+
 // func combineNEON(dstArg *float64, keepArg float64, weightsArg *float64, aArg *float64, count0 int, count1 int, count2 int)
 TEXT ·combineNEON(SB), NOSPLIT, $0-56
 	MOVD dstArg+0(FP), R0

@@ -20,6 +20,14 @@ func Gather(dst []Row, a []float64, stride int) {
 	gatherPortable(dst, a, stride)
 }
 
+// Scatter sets the first 16 numbers in row i of a to src_i.
+func Scatter(a []float64, stride int, src []Row) {
+	if !(stride >= Lanes && len(a) >= (len(src)-1)*stride+Lanes) {
+		panic("vec: Scatter needs stride >= Lanes && len(a) >= (len(src)-1)*stride+Lanes")
+	}
+	scatterPortable(a, stride, src)
+}
+
 // Combine sets dst to keep · dst + Σ_i weights_i · (row i of a), in whole groups of 16 numbers.
 func Combine(dst []float64, keep float64, weights []float64, a []float64, stride int) {
 	if !(stride >= 0 && len(a) >= (len(weights)-1)*stride+len(dst)) {

@@ -149,6 +149,19 @@ func gatherPortable(dst []Row, a []float64, stride int) {
 	}
 }
 
+func scatterPortable(a []float64, stride int, src []Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		for range len(src) {
+			v3a, v3b, v3c, v3d := load4(src[at2][lane:])
+			store4(a[at1+lane:], v3a, v3b, v3c, v3d)
+			at2 += 1
+			at1 += stride
+		}
+	}
+}
+
 func combinePortable(dst []float64, keep float64, weights []float64, a []float64, stride int) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0

@@ -5,6 +5,7 @@ package vec
 var _ = register(map[string]any{
 	"MulTile":  MulTile,
 	"Gather":   Gather,
+	"Scatter":  Scatter,
 	"Combine":  Combine,
 	"DotLanes": DotLanes,
 })

@@ -4,7 +4,7 @@ package main
 // start a stride apart.
 
 func matrixKernels() []*Kernel {
-	return []*Kernel{mulTile(), gather(), combine(), dotLanes()}
+	return []*Kernel{mulTile(), gather(), scatter(), combine(), dotLanes()}
 }
 
 // tileRows gives twelve accumulators of half a row each with AVX2, and of a
@@ -95,6 +95,20 @@ func gather() *Kernel {
 	k.Loop("len(dst)", func() {
 		dst.Store(0, a.Load(0))
 		k.Advance(1, dst)
+		k.AdvanceBy("stride", a)
+	})
+	return k
+}
+
+func scatter() *Kernel {
+	k := NewKernel("Scatter", "sets the first 16 numbers in row i of a to src_i.")
+	a := k.Floats("a")
+	k.Int("stride")
+	src := k.Rows("src")
+	k.Need("stride >= Lanes && len(a) >= (len(src)-1)*stride+Lanes")
+	k.Loop("len(src)", func() {
+		a.Store(0, src.Load(0))
+		k.Advance(1, src)
 		k.AdvanceBy("stride", a)
 	})
 	return k

@@ -1,0 +1,255 @@
+package rbf
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/vec"
+)
+
+// The bounds of the search, which keep it to seconds on data of any size.
+const (
+	minRowsToValidate = 10
+	searchRows        = 5000 // a sample of this many stands in for larger data
+	slowSearchRows    = 1200 // the same, where the time is cubic in the rows or no work is shared between candidates
+	bothScalingsUpTo  = 128  // centres; larger networks keep the scaling that has led so far
+)
+
+// A search chooses the open settings. It tries ever more centres, and for each
+// layout climbs through the widths, and for each width through λ.
+type search struct {
+	*trainer
+	fixed Settings
+	split *split
+	best  candidate
+}
+
+// A candidate is a full set of settings, with what the next one can start from.
+type candidate struct {
+	Settings
+	score
+	sigma float64
+	power int // λ = 10^power
+}
+
+// choose fills in what the report's settings leave open.
+func (t *trainer) choose(ctx context.Context, r *Report, classes bool) error {
+	s := r.Settings
+	units, err := t.units(s)
+	if err != nil {
+		return err
+	}
+	r.Chosen = s.open()
+	switch {
+	case len(r.Chosen) == 0:
+		return nil
+	case t.x.Rows < minRowsToValidate:
+		r.Settings = t.guess(s)
+		r.warn("%d rows are too few to cross-validate, so the settings left open are plain defaults", t.x.Rows)
+		return nil
+	}
+
+	rows := max(searchRows, 4*units)
+	switch {
+	case s.Solver == Parzen:
+		rows = searchRows
+	case s.Centres.Method == AllRows:
+		rows = slowSearchRows
+	case s.slow():
+		rows = max(slowSearchRows, 4*units)
+	case slices.Equal(r.Chosen, []string{"lambda"}):
+		rows = t.x.Rows
+	}
+	found, err := t.search(ctx, s, rows, classes)
+	if err == nil && rows < t.x.Rows && s.Solver == Ridge && s.Lambda == nil && !found.best.strict() {
+		// The best λ depends on the number of rows, and trying them all costs one pass.
+		s = found.best.Settings
+		s.Lambda = nil
+		found, err = t.search(ctx, s, t.x.Rows, classes)
+	}
+	if err != nil {
+		return err
+	}
+	r.Settings = found.best.Settings
+	if !math.IsInf(found.best.loss, 0) {
+		r.Validation = found.split.validation(found.best.score)
+	}
+	return nil
+}
+
+func (s Settings) open() (names []string) {
+	for i, open := range []bool{s.Scale == "", s.Centres.open(), s.Width.Rule == "", s.Solver == Ridge && s.Lambda == nil} {
+		if open {
+			names = append(names, []string{"scale", "centres", "width", "lambda"}[i])
+		}
+	}
+	return names
+}
+
+// slow reports whether each fold of each candidate needs an SVD or epochs of its own.
+func (s Settings) slow() bool { return s.Solver != Ridge || s.Lambda != nil && *s.Lambda == 0 }
+
+// guess fills in settings that all but interpolate a handful of rows.
+func (t *trainer) guess(s Settings) Settings {
+	s.Scale, s.Width.Rule = cmp.Or(s.Scale, ScaleZScore), cmp.Or(s.Width.Rule, Nearest)
+	if s.Centres.Method == "" {
+		s.Centres.Method = AllRows
+	} else if s.Centres.open() {
+		distinct, _ := distinctRows(t.x)
+		s.Centres.Count = distinct.Rows
+	}
+	if s.Solver == Ridge && s.Lambda == nil {
+		s.Lambda = new(1e-6)
+	}
+	return s
+}
+
+func (t *trainer) search(ctx context.Context, fixed Settings, rows int, classes bool) (*search, error) {
+	whole := t
+	if rows < t.x.Rows && (fixed.Centres.open() || fixed.Centres.Method == AllRows) {
+		// Centres of a set number are placed once, among all the rows. The rest come from the sample.
+		picked := sample(t.x.Rows, rows, fixed.Seed)
+		t = &trainer{pickRows(t.x, picked), pickRows(t.y, picked), t.offset, map[Scaling]*view{}}
+	}
+	s := &search{trainer: t, fixed: fixed, split: t.newSplit(rows, fixed.Seed, classes)}
+	scalings := []Scaling{ScaleZScore, ScaleNone}
+	if fixed.Scale != "" || t.x.Cols == 1 {
+		scalings = []Scaling{cmp.Or(fixed.Scale, ScaleNone)}
+	}
+	last := map[Scaling]candidate{}
+	for i, centres := range s.layouts(t == whole) {
+		if i > 0 && (centres.Method == AllRows || centres.Count > bothScalingsUpTo) {
+			scalings = []Scaling{s.best.Scale}
+		}
+		for _, scaling := range scalings {
+			next := fixed
+			next.Scale, next.Centres = scaling, centres
+			if _, err := whole.units(next); err != nil && i > 0 {
+				return s, nil //nolint:nilerr // a smaller network fits the memory, and will do
+			}
+			c, err := s.bestWidth(ctx, next, last[scaling])
+			if err != nil {
+				return nil, err
+			}
+			last[scaling] = c
+			// Earlier candidates are simpler, so they win near-ties.
+			if s.best.Solver == "" || c.loss < 0.99*s.best.loss {
+				s.best = c
+			}
+		}
+		if centres.Count >= 4*bothScalingsUpTo && s.best.Centres.Count < centres.Count {
+			break
+		}
+	}
+	return s, nil
+}
+
+// layouts lists the centres to try, fewest first.
+func (s *search) layouts(allRows bool) []Centres {
+	c := s.fixed.Centres
+	if !c.open() {
+		return []Centres{c}
+	}
+	distinct, _ := distinctRows(s.x)
+	counts, interpolate := []int{8, 32, 128, 512, 1024}, c.Method == "" && allRows && s.x.Rows <= slowSearchRows
+	if s.fixed.slow() || s.fixed.Normalize || !s.fixed.Width.common() {
+		interpolate = interpolate && s.x.Rows <= slowSearchRows/4 // by QR, at six times the cost
+	}
+	if s.fixed.slow() || interpolate {
+		counts = counts[:3]
+	}
+	var layouts []Centres
+	for _, count := range counts {
+		layouts = append(layouts, Centres{Method: cmp.Or(c.Method, KMeans), Count: min(count, distinct.Rows, s.x.Rows/2)})
+	}
+	if interpolate {
+		layouts = append(layouts, Centres{Method: AllRows})
+	}
+	return slices.Compact(layouts)
+}
+
+// factorAt returns the series …, 0.75, 1, 1.5, 2, 3, 4, …, which is 1 at step 0.
+func factorAt(step int) float64 { return math.Ldexp(1+float64(step&1)/2, step>>1) }
+
+func (s *search) bestWidth(ctx context.Context, settings Settings, last candidate) (candidate, error) {
+	open := settings.Width.Rule == ""
+	if open {
+		settings.Width.Rule = Nearest
+	}
+	p, _, err := s.problem(ctx, settings)
+	if err != nil {
+		return candidate{}, err
+	}
+	if last.Solver == "" {
+		last.power, last.sigma = -1, math.Sqrt(total(meanSquares(p.x, columnMeans(p.x))))/2
+	}
+	if !open {
+		return s.bestLambda(ctx, p, last.power)
+	}
+	// Start from the width that did best with fewer centres, and from twice their spacing.
+	const farthest = 60
+	known := int(max(-farthest, min(farthest, math.Round(2*vec.Log(last.sigma/p.layer.sigmas[0])/math.Ln2))))
+	return climb([]int{known, 2}, min(-12, known), max(12, known+6), func(step int, best candidate) (candidate, error) {
+		wider := p
+		wider.Width.Factor, wider.layer = factorAt(step), p.layer.widened(factorAt(step))
+		if best.Solver == "" {
+			best = last
+		}
+		return s.bestLambda(ctx, wider, best.power)
+	})
+}
+
+func (s *search) bestLambda(ctx context.Context, p problem, start int) (candidate, error) {
+	v := &validator{problem: p, split: s.split}
+	try := func(power int, _ candidate) (c candidate, err error) {
+		c = candidate{Settings: p.Settings, sigma: p.layer.sigmas[0], power: power}
+		if p.Solver == Ridge && p.Lambda == nil {
+			c.Lambda = new(math.Pow10(power))
+		}
+		c.score, err = v.score(ctx, c.Lambda)
+		return c, err
+	}
+	if p.Solver != Ridge || p.Lambda != nil {
+		return try(start, candidate{})
+	}
+	return climb([]int{start}, -10, 6, try)
+}
+
+// climb walks from the best of some starts, down and then up, for as long as
+// the loss falls. It tells try the best candidate so far.
+func climb(starts []int, low, high int, try func(step int, best candidate) (candidate, error)) (candidate, error) {
+	var (
+		best  candidate
+		at    int
+		tried = map[int]bool{}
+		err   error
+	)
+	improves := func(step int) bool {
+		if step < low || step > high || tried[step] || err != nil {
+			return false
+		}
+		var c candidate
+		c, err = try(step, best)
+		tried[step] = true
+		if len(tried) > 1 && !(c.loss < 0.999*best.loss) && !math.IsInf(best.loss, 0) {
+			return false
+		}
+		best, at = c, step
+		return true
+	}
+	for _, start := range starts {
+		improves(start)
+	}
+	from := at
+	for step := from - 1; improves(step); {
+		step--
+	}
+	if at == from || math.IsInf(best.loss, 0) {
+		for step := from + 1; improves(step); {
+			step++
+		}
+	}
+	return best, err
+}

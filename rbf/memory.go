@@ -1,0 +1,84 @@
+package rbf
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/cogsim-go/cogsim/internal/linalg"
+)
+
+// numbers returns the bytes in a matrix. It is a float so that it cannot overflow.
+func numbers(rows, cols int) float64 { return 8 * float64(rows) * float64(cols) }
+
+func size(bytes float64) string {
+	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"}
+	for ; bytes >= 1000 && len(units) > 1; bytes /= 1024 {
+		units = units[1:]
+	}
+	return fmt.Sprintf("%.3g %s", bytes, units[0])
+}
+
+// svdSquares is how many square matrices an SVD needs, most of them for its rotations.
+const svdSquares = 8
+
+// memory estimates the bytes that training needs beyond copies of the data.
+func (s Settings) memory(rows, inputs, units, outputs int) float64 {
+	square := numbers(units, units+outputs)
+	need := numbers(units, inputs+outputs)
+	if s.Width.Rule == Full {
+		need += numbers(units, inputs*inputs)
+	}
+	if s.Tune > 0 {
+		need += numbers(units, 3*linalg.Depth+6*(inputs+outputs))
+	}
+	switch {
+	case s.Solver == Parzen:
+		return need
+	case s.Solver == LMS:
+		return need + numbers(rows, units)
+	case s.strict() && s.Width.common() && !s.Normalize:
+		need += square
+	case s.strict():
+		need += 2 * square
+	case s.Solver == Ridge && s.Lambda == nil:
+		need += (folds + 2) * square
+	case s.lambda() > 0:
+		need += square
+	default:
+		side := min(rows, units)
+		need += svdSquares*numbers(side, side) + numbers(side, units)
+	}
+	return need + numbers(units, linalg.Depth)
+}
+
+// checkMemory refuses a solve that is too large, and says what would fit.
+func (s Settings) checkMemory(rows, inputs, units, outputs int) error {
+	if units > MaxUnits {
+		return fmt.Errorf("%d centres are over the limit of %d: place fewer by k-means", units, MaxUnits)
+	}
+	need, limit := s.memory(rows, inputs, units, outputs), float64(s.MaxMemory)
+	if need <= limit {
+		return nil
+	}
+	what, fix := "the "+string(s.Solver)+" solver", "ridge"
+	if s.strict() {
+		what = "strict interpolation"
+	}
+	if s.Width.Rule == Full && numbers(units, inputs*inputs) > need/2 {
+		what, fix = "full covariance", "ridge and diagonal widths"
+	}
+	// Ridge needs most when it chooses λ.
+	fit := min(units, 1000, rows/2, int(math.Sqrt(limit/8/(folds+3))))
+	return fmt.Errorf("%s with %d centres and %d rows needs %s of memory, over the limit of %s: "+
+		"use %s on centres such as kmeans:%d, or raise the limit", what, units, rows, size(need), size(limit), fix, max(1, fit))
+}
+
+// checkSingularMemory refuses to fall back on an SVD that is too large.
+func (p problem) checkSingularMemory() error {
+	need := (svdSquares + 1) * numbers(p.columns(), p.columns())
+	if need <= float64(p.MaxMemory) {
+		return nil
+	}
+	return fmt.Errorf("the system of %d centres is singular at lambda = %v, and its pseudoinverse needs %s of memory, "+
+		"over the limit of %s: use a larger lambda or narrower units", p.layer.units(), p.lambda(), size(need), size(float64(p.MaxMemory)))
+}
