@@ -13,12 +13,14 @@ import (
 	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/model/cue"
+	"github.com/cogsim-go/cogsim/model/exit"
 	"github.com/cogsim-go/cogsim/model/gcm"
+	"github.com/cogsim-go/cogsim/model/sustain"
 )
 
 // builtinTypes lists the models that come with cogsim.
 func builtinTypes() []*model.Type {
-	return []*model.Type{alcove.Model(), cue.Configural(), cue.Component(), gcm.Exemplar(), gcm.Prototype()}
+	return []*model.Type{alcove.Model(), cue.Configural(), cue.Component(), gcm.Exemplar(), gcm.Prototype(), sustain.Model(), exit.Model()}
 }
 
 func typeNames(types []*model.Type) (names []string) {
