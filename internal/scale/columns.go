@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cogsim-go/cogsim/internal/linalg"
 )
 
 // MaxValue bounds the size of a value, so that sums of squares stay finite.
@@ -25,6 +27,12 @@ func Checked(x mat.Matrix, allowMissing bool) (*mat.Dense, error) {
 	}
 	if !dense {
 		data = mat.DenseCopyOf(x)
+	}
+	// One vector sum clears nearly all data.
+	if raw := data.RawMatrix(); raw.Stride == columns {
+		if all := raw.Data[:rows*columns]; linalg.Dot(all, all) < MaxValue*MaxValue/2 {
+			return data, nil
+		}
 	}
 	for i := range rows {
 		for j, v := range data.RawRowView(i) {
