@@ -15,6 +15,8 @@ const (
 	searchRows        = 5000 // a sample of this many stands in for larger data
 	slowSearchRows    = 1200 // the same, where the time is cubic in the rows or no work is shared between candidates
 	bothScalingsUpTo  = 128  // centres; larger networks keep the scaling that has led so far
+
+	lowestPower, highestPower = -10, 6 // of ten, for λ
 )
 
 // A search chooses the open settings. It tries ever more centres, and for each
@@ -76,7 +78,29 @@ func (t *trainer) choose(ctx context.Context, r *Report, classes bool) error {
 	if !math.IsInf(found.best.loss, 0) {
 		r.Validation = found.split.validation(found.best.score)
 	}
+	if rows < t.x.Rows && s.Centres.Method == AllRows {
+		return t.extend(ctx, r, found.best.sigma)
+	}
 	return nil
+}
+
+// extend carries a choice made with a unit on each row of a sample over to all the rows.
+func (t *trainer) extend(ctx context.Context, r *Report, sigma float64) error {
+	s := &r.Settings
+	// G's largest eigenvalue can reach the number of rows.
+	for power := lowestPower; slices.Contains(r.Chosen, "lambda") && *s.Lambda*maxCondition < 10*float64(t.x.Rows); power++ {
+		*s.Lambda = max(*s.Lambda, math.Pow10(power))
+	}
+	if !slices.Contains(r.Chosen, "width") {
+		return nil
+	}
+	// The centres now lie closer together, but the data are as smooth as before.
+	s.Width.Factor = 1
+	p, _, err := t.problem(ctx, *s)
+	if err == nil {
+		s.Width.Factor = factorAt(stepNearest(sigma / p.layer.sigmas[0]))
+	}
+	return err
 }
 
 func (s Settings) open() (names []string) {
@@ -127,7 +151,7 @@ func (t *trainer) search(ctx context.Context, fixed Settings, rows int, classes 
 			next := fixed
 			next.Scale, next.Centres = scaling, centres
 			if _, err := whole.units(next); err != nil && i > 0 {
-				return s, nil //nolint:nilerr // a smaller network fits the memory, and will do
+				return s, nil // a smaller network fits the memory, and will do
 			}
 			c, err := s.bestWidth(ctx, next, last[scaling])
 			if err != nil {
@@ -173,6 +197,11 @@ func (s *search) layouts(allRows bool) []Centres {
 // factorAt returns the series …, 0.75, 1, 1.5, 2, 3, 4, …, which is 1 at step 0.
 func factorAt(step int) float64 { return math.Ldexp(1+float64(step&1)/2, step>>1) }
 
+func stepNearest(factor float64) int {
+	const farthest = 60
+	return int(max(-farthest, min(farthest, math.Round(2*vec.Log(factor)/math.Ln2))))
+}
+
 func (s *search) bestWidth(ctx context.Context, settings Settings, last candidate) (candidate, error) {
 	open := settings.Width.Rule == ""
 	if open {
@@ -189,8 +218,7 @@ func (s *search) bestWidth(ctx context.Context, settings Settings, last candidat
 		return s.bestLambda(ctx, p, last.power)
 	}
 	// Start from the width that did best with fewer centres, and from twice their spacing.
-	const farthest = 60
-	known := int(max(-farthest, min(farthest, math.Round(2*vec.Log(last.sigma/p.layer.sigmas[0])/math.Ln2))))
+	known := stepNearest(last.sigma / p.layer.sigmas[0])
 	return climb([]int{known, 2}, min(-12, known), max(12, known+6), func(step int, best candidate) (candidate, error) {
 		wider := p
 		wider.Width.Factor, wider.layer = factorAt(step), p.layer.widened(factorAt(step))
@@ -214,7 +242,7 @@ func (s *search) bestLambda(ctx context.Context, p problem, start int) (candidat
 	if p.Solver != Ridge || p.Lambda != nil {
 		return try(start, candidate{})
 	}
-	return climb([]int{start}, -10, 6, try)
+	return climb([]int{start}, lowestPower, highestPower, try)
 }
 
 // climb walks from the best of some starts, down and then up, for as long as

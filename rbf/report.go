@@ -46,13 +46,18 @@ func (r *Report) warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
+// validated reports whether held-out rows vouch for a setting.
+func (r *Report) validated(name string) bool {
+	return r.Validation != nil && slices.Contains(r.Chosen, name)
+}
+
 // illConditioned is where half of the digits are lost.
 const illConditioned = 1e8
 
 func (r *Report) judgeSolve(s solution) {
 	r.Condition = s.condition
-	if r.Validation != nil && slices.Contains(r.Chosen, "lambda") {
-		return // held-out rows vouch for it
+	if r.validated("lambda") {
+		return
 	}
 	const fix = "use ridge with a larger lambda or one left to be chosen, or narrower units"
 	switch {
@@ -65,7 +70,7 @@ func (r *Report) judgeSolve(s solution) {
 
 // judgeWidths warns of units so narrow that plain output is flat between them.
 func (r *Report) judgeWidths(ctx context.Context, p problem) error {
-	if p.layer.normalize {
+	if p.layer.normalize || r.validated("width") {
 		return nil
 	}
 	const sample, faint = 64, 1e-6

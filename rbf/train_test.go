@@ -57,6 +57,26 @@ func TestDefaultsSuitAnyUnitsAndWavelength(t *testing.T) {
 	}
 }
 
+// The search sees only a sample of these rows.
+func TestChoiceCarriesOverToLargeData(t *testing.T) {
+	test, want := surface(200, 1, 0, 2)
+	for _, c := range []struct {
+		rows        int
+		noise, most float64
+		Settings
+	}{
+		{20_000, 0.3, 0.04, Settings{Solver: Parzen}},
+		{2500, 0, 1e-5, with(t, Settings{}, "all", "auto")},
+		{6000, 0.3, 0.03, with(t, Settings{}, "kmeans:16", "auto")},
+	} {
+		x, y := surface(c.rows, 1, c.noise, 1)
+		n, r := mustTrain(t, x, y, c.Settings)
+		if got := rmse(predict(t, n, test), want); got > c.most || r.Condition > maxCondition {
+			t.Errorf("%v: RMSE %v, condition %g", r, got, r.Condition)
+		}
+	}
+}
+
 func TestChoiceKeepsWhatIsFixedAndCanBeRepeated(t *testing.T) {
 	x, y := surface(150, 3, 0.1, 1)
 	for _, c := range []struct {

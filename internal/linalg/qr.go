@@ -34,10 +34,18 @@ func (q *QR) Penalize(n int, lambda float64) {
 
 // Add takes in equations, and overwrites them. Each is a column of block: its
 // coefficients, then its right-hand sides.
-func (q *QR) Add(block Matrix, jobs int) {
+func (q *QR) Add(block Matrix, jobs int) { q.add(block, false, jobs) }
+
+// Merge takes in the equations of another problem, which it uses up.
+func (q *QR) Merge(other *QR, jobs int) { q.add(other.lower, true, jobs) }
+
+func (q *QR) add(block Matrix, triangular bool, jobs int) {
 	for from := 0; from < q.lower.Cols; from += panelSize {
 		to := min(from+panelSize, q.lower.Cols)
 		size := to - from
+		if triangular {
+			block.Cols = to // later equations have only zeros in this panel
+		}
 		v := block.Slice(from, to, 0, block.Cols)
 		t := q.reflectPanel(q.lower.Slice(from, to, from, to), v)
 
@@ -74,9 +82,6 @@ func (q *QR) reflectPanel(lower, v Matrix) Matrix {
 	}
 	return t
 }
-
-// Merge takes in the equations of another problem, which it uses up.
-func (q *QR) Merge(other *QR, jobs int) { q.Add(other.lower, jobs) }
 
 // Reduced returns R, with zeros below its diagonal, and the rows of Qᵀb.
 func (q *QR) Reduced() (Triangle, Matrix) {
