@@ -2,7 +2,6 @@ package fit
 
 import (
 	"math"
-	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/tasks"
@@ -152,67 +151,3 @@ func (c *cell) saturated() (nll float64) {
 	return nll
 }
 
-// A binning sorts a task's trials into bins, so that simulation adds each
-// trial to one sum, however many cells it belongs to.
-type binning struct {
-	binOf  [][]int32 // by block and item; tasks.None for a trial in no cell
-	wanted []bool    // by block
-	bins   []bin
-}
-
-// A bin holds the trials that have the same cells and the same right answer.
-type bin struct {
-	cells []int // into dataset.cells
-	truth int
-}
-
-func newBinning(task *tasks.Task, cells []cell) binning {
-	b := binning{binOf: make([][]int32, len(task.Blocks)), wanted: make([]bool, len(task.Blocks))}
-	var covering, before []int
-	for i := range task.Blocks {
-		block := &task.Blocks[i]
-		covering, before = before[:0], covering
-		for c := range cells {
-			if cells[c].SelectsBlock(task, block) {
-				covering = append(covering, c)
-			}
-		}
-		switch b.wanted[i] = len(covering) > 0; {
-		case !b.wanted[i]:
-		case slices.Equal(covering, before) && block.Phase == task.Blocks[i-1].Phase:
-			b.binOf[i] = b.binOf[i-1] // the blocks of a phase have the same items
-		default:
-			b.binOf[i] = b.addBins(task, block, cells, covering)
-		}
-	}
-	return b
-}
-
-func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, covering []int) []int32 {
-	byStimulus := map[string][]int{}
-	for _, c := range covering {
-		byStimulus[cells[c].Stimulus] = append(byStimulus[cells[c].Stimulus], c)
-	}
-	type kind struct {
-		stimulus string
-		truth    int
-	}
-	index := map[kind]int32{}
-	binOf := slices.Repeat([]int32{tasks.None}, len(task.Items))
-	block.EachItem(func(item int, _ float64) {
-		k := kind{truth: task.Items[item].Category}
-		members := byStimulus[""]
-		if name := task.Stimuli[task.Items[item].Stimulus].Name; byStimulus[name] != nil {
-			k.stimulus, members = name, slices.Concat(members, byStimulus[name])
-		}
-		if len(members) == 0 {
-			return
-		}
-		if _, ok := index[k]; !ok {
-			index[k] = int32(len(b.bins))
-			b.bins = append(b.bins, bin{members, k.truth})
-		}
-		binOf[item] = index[k]
-	})
-	return binOf
-}

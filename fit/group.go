@@ -142,10 +142,10 @@ func (s *simulator) logTallies(ctx context.Context, values []float64) ([]tally, 
 	}
 	return logs, s.eachTrial(ctx, values, func(task, block, _, item int, logP []float64) bool {
 		b := &u.bins[task]
-		if !b.wanted[block] || b.binOf[block][item] == tasks.None {
+		if !b.wanted[block] || b.blocks[block].ofItem[item] == tasks.None {
 			return true
 		}
-		bin := b.bins[b.binOf[block][item]]
+		bin := b.bins[int(b.blocks[block].ofItem[item])]
 		for _, c := range bin.cells {
 			for k, p := range logP {
 				logs[c][firstCategory+k] = logAdd(logs[c][firstCategory+k], p+logWeights[task])

@@ -6,9 +6,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/parallel"
 	"github.com/cogsim-go/cogsim/internal/random"
-	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
-	"github.com/cogsim-go/cogsim/tasks"
 )
 
 // A sample is a number of simulated learners for each condition. Their trial
@@ -167,47 +165,16 @@ func (s *simulator) deal(worker, task int, from sample, first, n int) [][]int32 
 }
 
 func (s *simulator) run(r *model.Runner, worker int, p *piece, from sample) {
-	binning, categories := &s.unit.bins[p.task], len(s.unit.study.Categories)
-	var orders [][]int32
-	listener := model.Listener{Blocks: binning.wanted, Hear: func(block, first int, responses []model.Row) {
-		if len(orders) == 1 {
-			addTogether(p.sums, responses, categories, orders[0][first:], binning.binOf[block])
-			return
-		}
-		for lane, order := range orders {
-			addLane(p.sums, responses, categories, order[first:], binning.binOf[block], lane)
-		}
-	}}
+	binning := &s.unit.bins[p.task]
+	sorter := binSorter{sums: p.sums, categories: len(s.unit.study.Categories), binning: binning}
+	listener := model.Listener{Blocks: binning.wanted, Hear: sorter.add}
 	width := 1
 	if p.candidates == 1 && p.learners > 1 {
 		width = model.Lanes
 	}
 	for learner := 0; learner < p.learners; learner += width {
-		orders = s.deal(worker, p.task, from, p.learner+learner, width)
-		r.Run(orders, &listener)
-	}
-}
-
-// addTogether adds responses to their bins when all lanes met the same items.
-func addTogether(sums, responses []model.Row, categories int, items, binOf []int32) {
-	for i, item := range items[:len(responses)/categories] {
-		if bin := int(binOf[item]); bin != tasks.None {
-			sum := sums[bin*categories:][:categories]
-			vec.Add(sum, sum, responses[i*categories:])
-		}
-	}
-}
-
-// addLane adds one lane's responses to their bins.
-func addLane(sums, responses []model.Row, categories int, items, binOf []int32, lane int) {
-	lane &= model.Lanes - 1 // spares the bounds checks
-	for i, item := range items[:len(responses)/categories] {
-		if bin := int(binOf[item]); bin != tasks.None {
-			sum, p := sums[bin*categories:][:categories], responses[i*categories:][:categories]
-			for k := range sum {
-				sum[k][lane] += p[k][lane]
-			}
-		}
+		sorter.orders = s.deal(worker, p.task, from, p.learner+learner, width)
+		r.Run(sorter.orders, &listener)
 	}
 }
 

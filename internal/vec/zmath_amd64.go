@@ -245,3 +245,25 @@ func fillAVX512(dstArg *Row, valuesArg *float64, count0 int)
 
 //go:noescape
 func fillAVX2(dstArg *Row, valuesArg *float64, count0 int)
+
+// AddWhere adds to dst_k each src[t*len(dst)+k] whose tags_t equals tag.
+func AddWhere(dst []Row, src []Row, tags []Row, tag float64) {
+	if !(len(src) >= len(tags)*len(dst)) {
+		panic("vec: AddWhere needs len(src) >= len(tags)*len(dst)")
+	}
+	if active == AVX512 {
+		addWhereAVX512(unsafe.SliceData(dst), unsafe.SliceData(src), unsafe.SliceData(tags), tag, len(dst), len(tags))
+		return
+	}
+	if active == AVX2 {
+		addWhereAVX2(unsafe.SliceData(dst), unsafe.SliceData(src), unsafe.SliceData(tags), tag, len(dst), len(tags))
+		return
+	}
+	addWherePortable(dst, src, tags, tag)
+}
+
+//go:noescape
+func addWhereAVX512(dstArg *Row, srcArg *Row, tagsArg *Row, tagArg float64, count0 int, count1 int)
+
+//go:noescape
+func addWhereAVX2(dstArg *Row, srcArg *Row, tagsArg *Row, tagArg float64, count0 int, count1 int)

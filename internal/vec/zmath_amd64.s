@@ -1600,6 +1600,112 @@ done1:
 	VZEROUPPER
 	RET
 
+// func addWhereAVX512(dstArg *[16]float64, srcArg *[16]float64, tagsArg *[16]float64, tagArg float64, count0 int, count1 int)
+// Requires: AVX, AVX512F
+TEXT ·addWhereAVX512(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  tagsArg+16(FP), DX
+	MOVQ  count0+32(FP), BX
+	TESTQ BX, BX
+	JLE   done1
+
+loop1:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	MOVQ    CX, SI
+	MOVQ    DX, DI
+	MOVQ    count1+40(FP), R8
+	TESTQ   R8, R8
+	JLE     done2
+
+loop2:
+	VBROADCASTSD tagArg+24(FP), Z2
+	VBROADCASTSD constants<>+160(SB), Z3
+	VCMPPD       $0x00, (DI), Z2, K1
+	VMOVUPD      Z3, Z4
+	VMOVUPD      (SI), K1, Z4
+	VCMPPD       $0x00, 64(DI), Z2, K1
+	VMOVUPD      Z3, Z2
+	VMOVUPD      64(SI), K1, Z2
+	VADDPD       Z4, Z0, Z0
+	VADDPD       Z2, Z1, Z1
+	MOVQ         count0+32(FP), R9
+	SHLQ         $0x07, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	ADDQ    $+128, CX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	ADDQ    $+128, AX
+	DECQ    BX
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func addWhereAVX2(dstArg *[16]float64, srcArg *[16]float64, tagsArg *[16]float64, tagArg float64, count0 int, count1 int)
+// Requires: AVX
+TEXT ·addWhereAVX2(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  srcArg+8(FP), CX
+	MOVQ  tagsArg+16(FP), DX
+	MOVQ  count0+32(FP), BX
+	TESTQ BX, BX
+	JLE   done1
+
+loop1:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	MOVQ    CX, SI
+	MOVQ    DX, DI
+	MOVQ    count1+40(FP), R8
+	TESTQ   R8, R8
+	JLE     done2
+
+loop2:
+	VBROADCASTSD tagArg+24(FP), Y4
+	VBROADCASTSD constants<>+160(SB), Y5
+	VCMPPD       $0x00, (DI), Y4, Y6
+	VBLENDVPD    Y6, (SI), Y5, Y6
+	VCMPPD       $0x00, 32(DI), Y4, Y7
+	VBLENDVPD    Y7, 32(SI), Y5, Y7
+	VCMPPD       $0x00, 64(DI), Y4, Y8
+	VBLENDVPD    Y8, 64(SI), Y5, Y8
+	VCMPPD       $0x00, 96(DI), Y4, Y4
+	VBLENDVPD    Y4, 96(SI), Y5, Y4
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	MOVQ         count0+32(FP), R9
+	SHLQ         $0x07, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	ADDQ    $+128, CX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $+128, AX
+	DECQ    BX
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x4086300000000000
 DATA constants<>+8(SB)/8, $0xc086280000000000
 DATA constants<>+16(SB)/8, $0x3ff71547652b82fe

@@ -168,3 +168,18 @@ func Fill(dst []Row, values []float64) {
 
 //go:noescape
 func fillNEON(dstArg *Row, valuesArg *float64, count0 int)
+
+// AddWhere adds to dst_k each src[t*len(dst)+k] whose tags_t equals tag.
+func AddWhere(dst []Row, src []Row, tags []Row, tag float64) {
+	if !(len(src) >= len(tags)*len(dst)) {
+		panic("vec: AddWhere needs len(src) >= len(tags)*len(dst)")
+	}
+	if active == NEON {
+		addWhereNEON(unsafe.SliceData(dst), unsafe.SliceData(src), unsafe.SliceData(tags), tag, len(dst), len(tags))
+		return
+	}
+	addWherePortable(dst, src, tags, tag)
+}
+
+//go:noescape
+func addWhereNEON(dstArg *Row, srcArg *Row, tagsArg *Row, tagArg float64, count0 int, count1 int)

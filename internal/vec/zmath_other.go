@@ -91,3 +91,11 @@ func Fill(dst []Row, values []float64) {
 	}
 	fillPortable(dst, values)
 }
+
+// AddWhere adds to dst_k each src[t*len(dst)+k] whose tags_t equals tag.
+func AddWhere(dst []Row, src []Row, tags []Row, tag float64) {
+	if !(len(src) >= len(tags)*len(dst)) {
+		panic("vec: AddWhere needs len(src) >= len(tags)*len(dst)")
+	}
+	addWherePortable(dst, src, tags, tag)
+}

@@ -302,3 +302,27 @@ func fillPortable(dst []Row, values []float64) {
 		}
 	}
 }
+
+func addWherePortable(dst []Row, src []Row, tags []Row, tag float64) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		for range len(dst) {
+			v6a, v6b, v6c, v6d := load4(dst[at1][lane:])
+			at7 := at2
+			at8 := at3
+			for range len(tags) {
+				v9a, v9b, v9c, v9d := load4(tags[at8][lane:])
+				v10a, v10b, v10c, v10d := load4(src[at7][lane:])
+				v12a, v12b, v12c, v12d := pick(tag == v9a, v10a, float64(0)), pick(tag == v9b, v10b, float64(0)), pick(tag == v9c, v10c, float64(0)), pick(tag == v9d, v10d, float64(0))
+				v6a, v6b, v6c, v6d = v6a+v12a, v6b+v12b, v6c+v12c, v6d+v12d
+				at7 += len(dst)
+				at8 += 1
+			}
+			at2 += 1
+			store4(dst[at1][lane:], v6a, v6b, v6c, v6d)
+			at1 += 1
+		}
+	}
+}

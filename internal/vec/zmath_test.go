@@ -14,4 +14,5 @@ var _ = register(map[string]any{
 	"Add":         Add,
 	"Mul":         Mul,
 	"Fill":        Fill,
+	"AddWhere":    AddWhere,
 })

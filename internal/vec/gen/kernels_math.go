@@ -15,6 +15,7 @@ func mathKernels() []*Kernel {
 		zipKernel("Add", "sets dst to a + b.", (*Value).Add),
 		zipKernel("Mul", "sets dst to a · b.", (*Value).Mul),
 		fill(),
+		addWhere(),
 	}
 }
 
@@ -67,5 +68,22 @@ func fill() *Kernel {
 	k := NewKernel("Fill", "sets every lane of dst[i] to values[i].")
 	dst, values := k.Rows("dst"), k.Floats("values")
 	k.eachRow(dst, []*Cursor{values}, func() *Value { return values.Broadcast(0) })
+	return k
+}
+
+func addWhere() *Kernel {
+	k := NewKernel("AddWhere", "adds to dst_k each src[t*len(dst)+k] whose tags_t equals tag.")
+	dst, src, tags, tag := k.Rows("dst"), k.Rows("src"), k.Rows("tags"), k.Float("tag")
+	k.Need("len(src) >= len(tags)*len(dst)")
+	k.eachRow(dst, nil, func() *Value {
+		sum, from, tagged := k.Var(dst.Load(0)), src.Copy(), tags.Copy()
+		k.Loop("len(tags)", func() {
+			sum.Set(sum.Add(tag.IfEqual(tagged.Load(0), from.Load(0), k.Const(0))))
+			k.AdvanceBy("len(dst)", from)
+			k.Advance(1, tagged)
+		})
+		k.Advance(1, src)
+		return sum
+	})
 	return k
 }

@@ -1,0 +1,129 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// A binning sorts a task's trials into bins, so that simulation adds each
+// trial to one sum, however many cells it belongs to.
+type binning struct {
+	bins   []bin
+	wanted []bool // by block: whether it has bins
+	blocks []blockBins
+}
+
+// blockBins are the bins of one block.
+type blockBins struct {
+	from, to int
+	ofItem   []float64 // tasks.None for a trial in no cell
+}
+
+// A bin holds the trials that have the same cells and the same right answer.
+type bin struct {
+	cells []int // into dataset.cells
+	truth int
+}
+
+func newBinning(task *tasks.Task, cells []cell) binning {
+	b := binning{blocks: make([]blockBins, len(task.Blocks)), wanted: make([]bool, len(task.Blocks))}
+	var covering, before []int
+	for i := range task.Blocks {
+		block := &task.Blocks[i]
+		covering, before = before[:0], covering
+		for c := range cells {
+			if cells[c].SelectsBlock(task, block) {
+				covering = append(covering, c)
+			}
+		}
+		switch b.wanted[i] = len(covering) > 0; {
+		case !b.wanted[i]:
+		case slices.Equal(covering, before) && block.Phase == task.Blocks[i-1].Phase:
+			b.blocks[i] = b.blocks[i-1] // the blocks of a phase have the same items
+		default:
+			b.blocks[i] = b.addBins(task, block, cells, covering)
+		}
+	}
+	return b
+}
+
+func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, covering []int) blockBins {
+	byStimulus := map[string][]int{}
+	for _, c := range covering {
+		byStimulus[cells[c].Stimulus] = append(byStimulus[cells[c].Stimulus], c)
+	}
+	type kind struct {
+		stimulus string
+		truth    int
+	}
+	index := map[kind]int{}
+	ofItem := slices.Repeat([]float64{tasks.None}, len(task.Items))
+	block.EachItem(func(item int, _ float64) {
+		k := kind{truth: task.Items[item].Category}
+		members := byStimulus[""]
+		if name := task.Stimuli[task.Items[item].Stimulus].Name; byStimulus[name] != nil {
+			k.stimulus, members = name, slices.Concat(members, byStimulus[name])
+		}
+		if len(members) == 0 {
+			return
+		}
+		if _, ok := index[k]; !ok {
+			index[k] = len(b.bins)
+			b.bins = append(b.bins, bin{members, k.truth})
+		}
+		ofItem[item] = float64(index[k])
+	})
+	return blockBins{len(b.bins) - len(index), len(b.bins), ofItem}
+}
+
+// A binSorter adds a cohort's responses to their bins, lane by lane.
+type binSorter struct {
+	*binning
+	categories int
+	sums       []model.Row // by bin and category
+	orders     [][]int32
+	laneBins   []model.Row // by trial
+}
+
+// fewBins is the most for which a vector pass over each bin beats scalar additions.
+const fewBins = 24
+
+func (s *binSorter) add(block, first int, responses []model.Row) {
+	b, trials := &s.blocks[block], len(responses)/s.categories
+	sumsOf := func(bin int) []model.Row { return s.sums[bin*s.categories:][:s.categories] }
+	switch {
+	case len(s.orders) == 1:
+		for i, item := range s.orders[0][first:][:trials] {
+			if bin := b.ofItem[item]; bin != tasks.None {
+				sums := sumsOf(int(bin))
+				vec.Add(sums, sums, responses[i*s.categories:])
+			}
+		}
+	case b.to-b.from <= fewBins:
+		s.laneBins = slices.Grow(s.laneBins[:0], trials)[:trials]
+		for lane, order := range s.orders {
+			lookUp(s.laneBins, lane, b.ofItem, order[first:])
+		}
+		for bin := b.from; bin < b.to; bin++ {
+			vec.AddWhere(sumsOf(bin), responses, s.laneBins, float64(bin))
+		}
+	default:
+		for lane, order := range s.orders {
+			for i, item := range order[first:][:trials] {
+				for k := 0; k < s.categories && b.ofItem[item] != tasks.None; k++ {
+					sumsOf(int(b.ofItem[item]))[k][lane] += responses[i*s.categories+k][lane]
+				}
+			}
+		}
+	}
+}
+
+func lookUp(dst []model.Row, lane int, table []float64, items []int32) {
+	lane &= model.Lanes - 1 // spares the bounds checks
+	for i, item := range items[:len(dst)] {
+		dst[i][lane] = table[item]
+	}
+}
