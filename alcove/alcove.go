@@ -24,7 +24,7 @@ func Model() *model.Type {
 		Name:    "alcove",
 		Summary: "exemplar network with error-driven weights and attention (Kruschke, 1992)",
 		Params: slices.Concat(similarity[:1], output.Params(0.05), []model.Param{
-			{Name: "lambda_a", Doc: "learning rate of attention", Free: true, Start: 0.01, Min: 0.0001, Max: 1},
+			{Name: "lambda_a", Doc: "learning rate of attention", Free: true, Start: 0.01, Min: 0.0001, Max: 1, Nested: true},
 		}, similarity[1:]),
 		Options: slices.Concat([]model.Option{nodesOption()}, output.Options(), []model.Option{
 			model.Switch("normalize", "whether attention keeps a sum of 1"),

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cogsim-go/cogsim/internal/search"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -86,19 +87,17 @@ func (u *Unit) matters(loss float64) float64 {
 	return 0.2
 }
 
-// disagreement reports a best fit that no second run of the search confirmed.
-func (u *Unit) disagreement(ranked []candidate) []Diagnostic {
-	best := ranked[0].loss
-	others := slices.DeleteFunc(slices.Clone(ranked[1:]), func(c candidate) bool { return c.isStart })
-	if len(others) == 0 || math.IsInf(best, 1) || others[0].loss-best <= u.matters(best) {
+// disagreement reports a best fit that no second start of the search came close to.
+func (u *Unit) disagreement(found search.Result) []Diagnostic {
+	if len(found.Finalists) == 0 || len(found.Ends) < 2 || found.Ends[1]-found.Lowest <= u.matters(found.Lowest) {
 		return nil
 	}
-	next := "found nothing usable"
-	if !math.IsInf(others[0].loss, 1) {
-		next = fmt.Sprintf("ended at %s %.5g or worse, against %.5g", u.study.Loss, others[0].loss, best)
+	others := "found nothing usable"
+	if gap := found.Ends[1] - found.Lowest; !math.IsInf(gap, 1) {
+		others = fmt.Sprintf("ended at least %.2g higher in %s", gap, u.study.Loss)
 	}
-	return []Diagnostic{{Kind: StartsDisagree, Message: "only one start reached this fit; the others " + next +
-		". The surface has several basins, so try another seed"}}
+	return []Diagnostic{{Kind: StartsDisagree, Message: fmt.Sprintf("only one of %d starts led to this fit; the others %s. "+
+		"A better one may exist, so try another seed", len(found.Ends), others)}}
 }
 
 // needle reports a best fit that is lost when a parameter moves by 0.1%.

@@ -78,7 +78,7 @@ type piece struct {
 // shape the result's last bits. They must not depend on the number of workers.
 const (
 	cohortsPerPiece = 16
-	fewCandidates   = 12 // up to here, lanes are better filled with learners
+	fewCandidates   = 11 // up to here, lanes are better filled with learners
 )
 
 func (s *simulator) pieces(candidates int, from sample) []piece {

@@ -37,21 +37,86 @@ func (u *Unit) Solve(ctx context.Context, o Options) (Solution, error) {
 		return u.Start(), nil
 	}
 	f := u.newObjective(o.Jobs)
-	finalists, err := search.Minimize(search.Problem{
-		Func:  u.searchFunc(ctx, f),
-		Start: u.space.encode(u.space.start()), Key: u.key("search"),
-		Tolerance: u.tolerance(), Progress: o.Progress,
-	})
+	best, found, err := u.search(ctx, f, o)
 	if err != nil {
 		return Solution{}, err
 	}
-	ranked, err := u.choose(ctx, f, finalists)
-	if err != nil {
-		return Solution{}, err
-	}
-	best := ranked[0]
 	needle, err := u.needle(ctx, f, best)
-	return Solution{best.values, slices.Concat(u.atBounds(best.values), u.disagreement(ranked), needle)}, err
+	return Solution{best.values, slices.Concat(u.atBounds(best.values), u.disagreement(found), needle)}, err
+}
+
+func (u *Unit) search(ctx context.Context, f objective, o Options) (best candidate, found search.Result, err error) {
+	start := u.space.start()
+	u.space.normalise(start)
+	known := [][]float64{start}
+
+	simpler := u.simpler()
+	o = o.Part(1 / float64(len(simpler)+1))
+	for _, inner := range simpler {
+		values := inner.space.start()
+		if inner.space.dims > 0 {
+			c, _, err := inner.search(ctx, inner.newObjective(o.Jobs), o)
+			if err != nil {
+				return best, found, err
+			}
+			values = c.values
+		}
+		known = append(known, values)
+	}
+
+	problem := search.Problem{
+		Func: u.searchFunc(ctx, f), Key: u.key("search"), Progress: o.progress,
+		Tolerance: u.tolerance(), Reach: func(lowest float64) float64 { return 10 * u.matters(lowest) }, Effort: 1,
+	}
+	if !u.study.TrialLevel && u.Participant == "" && !u.noisy() {
+		problem.Effort = 4 // one learner for each condition costs next to nothing
+	}
+	for _, values := range known {
+		problem.Starts = append(problem.Starts, u.space.encode(values))
+	}
+	if found, err = search.Minimize(problem); err != nil {
+		return best, found, err
+	}
+	var finalists [][]float64
+	for _, point := range found.Finalists {
+		values := u.space.start()
+		u.space.decode(values, point.At)
+		finalists = append(finalists, values)
+	}
+	best, err = u.choose(ctx, f, append(finalists, known...))
+	return best, found, err
+}
+
+// simpler returns the unit with each of its free Nested parameters in turn
+// fixed at its lower bound. Their solutions are among this unit's finalists, so
+// that freeing such a parameter never makes a fit worse. Where predictions rest
+// on random learners that could not be promised, and it returns none.
+func (u *Unit) simpler() (units []*Unit) {
+	if u.noisy() {
+		return nil
+	}
+	for i, p := range u.Model.Params {
+		if !p.Nested || !p.Free {
+			continue
+		}
+		spec := *u.Model
+		spec.Params = slices.Clone(spec.Params)
+		spec.Params[i].Free, spec.Params[i].Start = false, p.Min
+		if space, err := newSpace(&spec, u.tasks); err == nil {
+			units = append(units, &Unit{&spec, u.Participant, u.dataset, space})
+		}
+	}
+	return units
+}
+
+// noisy reports whether the loss depends on which learners are simulated.
+func (u *Unit) noisy() bool {
+	for task := range u.bins {
+		if u.learners(task, sample{learners: 2}) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // searchFunc returns the objective as a function on the unit cube.
@@ -68,12 +133,16 @@ func (u *Unit) searchFunc(ctx context.Context, f objective) search.Func {
 	}
 }
 
-// tolerance is a difference in loss too small to search for.
+// tolerance is a gain in loss too small to take another step for.
 func (u *Unit) tolerance() float64 {
+	gain := 1e-4
 	if u.study.Loss == tasks.SSE {
-		return 1e-5
+		gain = 1e-6
 	}
-	return 1e-2
+	if u.noisy() {
+		return 20 * gain
+	}
+	return gain
 }
 
 // A sampleSize spends about so many trials on a candidate, within limits on the
@@ -82,9 +151,9 @@ type sampleSize struct{ trials, least, most int }
 
 var (
 	stageSizes = map[search.Stage]sampleSize{
-		search.Surveying: {12_000, 4, 32},
-		search.Racing:    {25_000, 8, 96},
-		search.Polishing: {400_000, 64, 2048},
+		search.Surveying: {8_000, 4, 32},
+		search.Searching:   {16_000, 8, 64},
+		search.Polishing: {300_000, 64, 768},
 	}
 	choiceSize = sampleSize{1_500_000, 256, 4096}
 )
@@ -102,41 +171,31 @@ func (u *Unit) sampleFor(stream string, size sampleSize) sample {
 
 // A candidate is a full set of values with its loss.
 type candidate struct {
-	values  []float64
-	loss    float64
-	isStart bool
+	values []float64
+	loss   float64
 }
 
-// choose ranks the search's finalists and the start, on learners that the search has not met.
-func (u *Unit) choose(ctx context.Context, f objective, finalists []search.Point) ([]candidate, error) {
-	all := make([][]float64, len(finalists)+1)
-	for i := range all {
-		if all[i] = u.space.start(); i < len(finalists) {
-			u.space.decode(all[i], finalists[i].At)
-		} else {
-			u.space.normalise(all[i])
-		}
-	}
-	losses, err := f.losses(ctx, all, u.sampleFor(choiceStream, choiceSize))
+// choose returns the best finalist, on learners that the search has not met.
+func (u *Unit) choose(ctx context.Context, f objective, finalists [][]float64) (candidate, error) {
+	losses, err := f.losses(ctx, finalists, u.sampleFor(choiceStream, choiceSize))
 	if err != nil {
-		return nil, err
+		return candidate{}, err
 	}
-	ranked := make([]candidate, len(all))
+	ranked := make([]candidate, len(finalists))
 	for i, loss := range losses {
 		if math.IsNaN(loss) {
 			loss = math.Inf(1)
 		}
-		ranked[i] = candidate{all[i], loss, i == len(finalists)}
+		ranked[i] = candidate{finalists[i], loss}
 	}
 	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(a.loss, b.loss) })
 
 	// A candidate near divergence can still break down in a learner of the report.
-	for !u.study.TrialLevel && len(ranked) > 1 {
+	for ; !u.study.TrialLevel && len(ranked) > 1; ranked = ranked[1:] {
 		loss, err := f.losses(ctx, [][]float64{ranked[0].values}, u.reported())
 		if err != nil || !math.IsNaN(loss[0]) {
-			return ranked, err
+			return ranked[0], err
 		}
-		ranked = ranked[1:]
 	}
-	return ranked, nil
+	return ranked[0], nil
 }

@@ -84,9 +84,10 @@ type Solution struct {
 	Diagnostics []Diagnostic
 }
 
-// key derives a random stream for this unit alone.
+// key derives a random stream for this unit. It leaves out the model's name, so
+// that models that differ in nothing else get the same result.
 func (u *Unit) key(purpose string) uint64 {
-	return random.Key(u.study.Seed, purpose, u.Model.Name, u.Participant)
+	return random.Key(u.study.Seed, purpose, u.Model.Type.Name, u.Participant)
 }
 
 // describe names the model, the participant and the values for an error message.

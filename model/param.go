@@ -26,6 +26,9 @@ type Param struct {
 	// default start and range follow the units of the features. Those are
 	// raised to the model's parameter q, if it has one.
 	PerDistance bool
+	// Nested marks a parameter at whose lower bound the model is a simpler one
+	// that people compare it with. A fit then searches that one too.
+	Nested bool
 	// Only, if set, names the option value without which it has no effect.
 	Only struct{ Option, Value string }
 }
@@ -74,7 +77,7 @@ func (d Domain) contains(x float64) bool {
 
 var lapse = Param{
 	Name: "lapse", Doc: "share of responses that are pure guesses",
-	Max: 0.5, Domain: Proportion,
+	Max: 0.5, Domain: Proportion, Nested: true,
 }
 
 // AllParams returns the type's parameters and those that every model has.

@@ -3,7 +3,6 @@ package tasks
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/cogsim-go/cogsim/internal/random"
 )
@@ -84,13 +83,24 @@ func (t *Task) Order(dst []int32, key uint64) {
 		dst = dst[len(trials):]
 		for _, d := range b.Draws {
 			for j := d.From; j < d.To; j++ {
-				trials[j] = d.Items[sort.SearchFloat64s(d.Cumulative, rng.Float64())]
+				trials[j] = d.pick(rng.Float64())
 			}
 		}
 		if b.Shuffled {
 			rng.Shuffle(trials)
 		}
 	}
+}
+
+// pick returns the first item whose running sum exceeds u. A branch would be
+// mispredicted half the time, so it bisects with the sign of a difference.
+func (d *Draw) pick(u float64) int32 {
+	at := 0
+	for n := len(d.Cumulative); n > 1; n -= n / 2 {
+		exceeds := int(math.Float64bits(u-d.Cumulative[at+n/2-1]) >> 63)
+		at += n / 2 * (1 - exceeds)
+	}
+	return d.Items[at]
 }
 
 // EachItem calls visit with the items that the block can present and the

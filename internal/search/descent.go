@@ -9,33 +9,30 @@ import (
 // differences, and each line search tries all its step lengths at once.
 type descent struct {
 	Point
-	done bool
+	tolerance float64
+	done      bool
 
 	gradient []float64
 	moved    []float64   // the last step
 	hessian  [][]float64 // an estimate; nil before the first step
-	length   float64     // the middle one of the step lengths to try
+	length   float64     // scales the steps to try
 	slow     int         // iterations in a row that gained next to nothing
 }
 
 // difference is the step of the finite differences.
 const difference = 1e-7
 
-// polish descends from each start for at most some iterations, all in the same batches.
-func (s *searcher) polish(starts []Point, iterations int) []Point {
+// descend goes downhill from each start for at most some iterations, all in the same batches.
+func (s *searcher) descend(starts []Point, iterations int) []Point {
 	runs := make([]*descent, len(starts))
 	for i, start := range starts {
-		runs[i] = &descent{Point: Point{At: start.At}, length: 1}
+		runs[i] = &descent{Point: Point{At: start.At}, length: 1, tolerance: s.Tolerance}
 	}
 	live := slices.Clone(runs)
 	for range iterations {
 		s.together(live, (*descent).askGradient, (*descent).tellGradient)
 		live = slices.DeleteFunc(live, func(d *descent) bool { return d.done })
-		// Spare lanes of the last cohort cost nothing, so a few runs get finer line searches.
-		lengths := max(4, population/max(1, len(live)))
-		s.together(live,
-			func(d *descent) [][]float64 { return d.askLine(lengths) },
-			func(d *descent, points [][]float64, losses []float64) { d.tellLine(points, losses, s.Tolerance) })
+		s.together(live, (*descent).askLine, (*descent).tellLine)
 		live = slices.DeleteFunc(live, func(d *descent) bool { return d.done })
 	}
 	ends := make([]Point, len(runs))
@@ -175,35 +172,21 @@ func (d *descent) newton(free []int, downhill []float64) (step []float64, ok boo
 	return step, true
 }
 
-// stepLength returns the ith of n lengths, which fall by equal factors from above the middle one to well below it.
-func (d *descent) stepLength(i, n int) float64 {
-	factor := 3.0
-	if n > 4 {
-		factor = 2
-	}
-	length := d.length
-	for range n / 4 {
-		length *= factor
-	}
-	for range i {
-		length /= factor
-	}
-	return length
-}
+// steps are the multiples of the Newton step that a line search tries.
+var steps = [...]float64{3, 1, 1.0 / 3, 1.0 / 12}
 
-func (d *descent) askLine(n int) [][]float64 {
+func (d *descent) askLine() [][]float64 {
 	direction := d.direction()
-	points := matrix(n, len(d.At))
+	points := matrix(len(steps), len(d.At))
 	for p, point := range points {
-		length := d.stepLength(p, n)
 		for i := range point {
-			point[i] = clamp(d.At[i] + length*direction[i])
+			point[i] = clamp(math.FMA(d.length*steps[p], direction[i], d.At[i]))
 		}
 	}
 	return points
 }
 
-func (d *descent) tellLine(points [][]float64, losses []float64, tolerance float64) {
+func (d *descent) tellLine(points [][]float64, losses []float64) {
 	best := slices.Index(losses, slices.Min(losses))
 	gain := d.Loss - losses[best]
 	if gain > 0 {
@@ -213,10 +196,10 @@ func (d *descent) tellLine(points [][]float64, losses []float64, tolerance float
 		}
 		d.Point, d.length = Point{points[best], losses[best]}, 1
 	} else {
-		d.moved, d.length = nil, d.stepLength(len(points)+len(points)/4, len(points))
+		d.moved, d.length = nil, d.length/100
 	}
-	if d.slow++; gain > tolerance/100 {
+	if d.slow++; gain > d.tolerance {
 		d.slow = 0
 	}
-	d.done = d.slow >= 3
+	d.done = d.slow >= 2
 }

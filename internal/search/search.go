@@ -1,8 +1,11 @@
 // Package search minimises a function over the unit cube, asking for whole
 // batches of points at a time. It needs no good start and no tuning.
 //
-// It surveys the cube, races evolution strategies from the most promising
-// basins, and polishes the leaders by a quasi-Newton method.
+// Learning models give surfaces with several smooth basins, plateaus, minima on
+// the faces, and chaotic patches. So it surveys the cube, descends from the
+// most promising places by a quasi-Newton method, lets differential evolution
+// and random steps of every size search where gradients mislead, and polishes
+// the leaders.
 package search
 
 import (
@@ -20,7 +23,7 @@ type Stage int
 // The stages, in order.
 const (
 	Surveying Stage = iota
-	Racing
+	Searching
 	Polishing
 )
 
@@ -35,49 +38,74 @@ type Point struct {
 
 // A Problem is a function to minimise.
 type Problem struct {
-	Func  Func
-	Start []float64 // is always searched from; its length is the number of dimensions
-	Key   uint64    // of the random stream
-	// Tolerance is a difference in loss that does not matter.
+	Func   Func
+	Starts [][]float64 // at least one; all are searched from
+	Key    uint64      // of the random stream
+	// Tolerance is a gain in loss that is not worth another step.
 	Tolerance float64
-	// Progress, if set, is told of each share of the work as it is done.
+	// Reach returns how far behind the lowest loss a point may lie and still overtake it when polished.
+	Reach func(lowest float64) float64
+	// Effort multiplies the number of points, from 1.
+	Effort int
+	// Progress is told of each share of the work as it is done.
 	Progress func(share float64)
 }
 
-var Tune = struct{ Survey, Starts, G1, K2, G2, K3, G3, Sigma, Radius, BStarts, BIter, Margin float64 }{256, 16, 8, 6, 16, 3, 40, 0.08, 0.2, 0, 15, 0.1}
+// A Result is what a search found.
+type Result struct {
+	// Finalists are the best points of distinct basins, the lowest first.
+	Finalists []Point
+	// Ends are the losses that independent starts reached, the lowest first, and
+	// Lowest is the best that any step did. Both are of the Searching stage.
+	Ends   []float64
+	Lowest float64
+}
 
-// Minimize returns the end points of its best runs, the lowest first.
-func Minimize(p Problem) ([]Point, error) {
-	s := &searcher{Problem: p, rng: random.Stream(p.Key), dims: len(p.Start)}
-	survey := s.survey()
-	starts := append([]Point{{At: p.Start, Loss: math.Inf(1)}}, leaders(survey, int(Tune.Starts)-1)...)
-	s.stage = Racing
-	var runs []*evolution
-	for _, start := range starts {
-		runs = append(runs, newEvolution(start.At, Tune.Sigma, s.rng.Uint64()))
+// batch is the number of points that cost no more than one.
+const batch = 16
+
+// Points this far apart on some axis count as different places to start from, or as different basins.
+const startsApart, membersApart, basinsApart = 0.3, 0.05, 0.1
+
+// Minimize searches the whole cube. With four dimensions and an Effort of 1 it takes about 3,700 points.
+func Minimize(p Problem) (Result, error) {
+	s := &searcher{Problem: p, rng: random.Stream(p.Key), dims: len(p.Starts[0])}
+	// Beyond 8 dimensions no sample covers the cube, and only the descents get more work.
+	d := min(max(s.dims, 2), 8)
+
+	survey := s.survey(32 * d * d * p.Effort)
+	s.Progress(0.1)
+
+	s.stage = Searching
+	starts := leaders(survey, 2*d*p.Effort, startsApart)
+	for _, at := range p.Starts {
+		starts = append(starts, Point{At: at})
 	}
-	var extra []Point
-	if Tune.BStarts > 0 {
-		extra = s.polish(leaders(survey, int(Tune.BStarts)), int(Tune.BIter))
-		for _, e := range leaders(extra, 3) {
-			runs = append(runs, newEvolution(e.At, 0.03, s.rng.Uint64()))
-			runs[len(runs)-1].best = e
-		}
+	ends := s.descend(starts, 3*max(s.dims, 3)*min(p.Effort, 2))
+	s.Progress(0.25)
+	population := s.evolve(leaders(survey, (12*d+batch/2)/batch*batch*p.Effort, membersApart), 6*d)
+	s.Progress(0.3)
+
+	var r Result
+	for _, end := range slices.Concat(ends, leaders(population, 1, 0)) {
+		r.Ends = append(r.Ends, end.Loss)
 	}
-	scale := max(1, float64(s.dims)/4)
-	for _, round := range [][2]float64{{100, Tune.G1}, {Tune.K2, Tune.G2}, {Tune.K3, Tune.G3}} {
-		runs = runs[:min(len(runs), int(round[0]))]
-		s.evolve(runs, int(round[1]*scale))
-		slices.SortStableFunc(runs, func(a, b *evolution) int { return cmp.Compare(a.best.Loss, b.best.Loss) })
+	slices.Sort(r.Ends)
+	best := leaders(slices.Concat(ends, population), 4, basinsApart)
+	if len(best) == 0 {
+		return r, s.err
 	}
+	s.climb(best, 3*d/2*p.Effort)
+	s.climb(best[:1], 3*d*p.Effort)
+	r.Lowest = best[0].Loss
+	s.Progress(0.15)
+
 	s.stage = Polishing
-	var finalists []Point
-	for _, r := range runs {
-		finalists = append(finalists, r.best)
-	}
-	finalists = s.polish(finalists, 30)
-	sortByLoss(finalists)
-	return finalists, s.err
+	best = slices.DeleteFunc(best, func(b Point) bool { return b.Loss-r.Lowest > p.Reach(r.Lowest) })
+	r.Finalists = s.descend(leaders(best, 3, basinsApart), 10*s.dims)
+	sortByLoss(r.Finalists)
+	s.Progress(0.2)
+	return r, s.err
 }
 
 type searcher struct {
@@ -88,7 +116,7 @@ type searcher struct {
 	err   error
 }
 
-// evaluate returns the points' losses. After a failure all points are bad, which ends every loop.
+// evaluate returns the points' losses. After a failure every point is bad, and costs nothing.
 func (s *searcher) evaluate(points [][]float64) []float64 {
 	var losses []float64
 	if s.err == nil && len(points) > 0 {
@@ -105,12 +133,10 @@ func (s *searcher) evaluate(points [][]float64) []float64 {
 	return losses
 }
 
-func sortByLoss(points []Point) {
-	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.Loss, b.Loss) })
-}
-
-func (s *searcher) survey() []Point {
-	n := min(int(Tune.Survey)*s.dims, 4096)
+// survey evaluates a Latin hypercube. It reaches past the cube and is clamped,
+// so that the faces, where minima often lie, get their share.
+func (s *searcher) survey(n int) []Point {
+	const margin = 0.1
 	at := matrix(n, s.dims)
 	strata := make([]int32, n)
 	for i := range strata {
@@ -120,7 +146,7 @@ func (s *searcher) survey() []Point {
 		s.rng.Shuffle(strata)
 		for i, stratum := range strata {
 			u := (float64(stratum) + s.rng.Float64()) / float64(n)
-			at[i][d] = clamp(math.FMA(u, 1+2*Tune.Margin, -Tune.Margin))
+			at[i][d] = clamp(math.FMA(u, 1+2*margin, -margin))
 		}
 	}
 	points := make([]Point, n)
@@ -130,23 +156,31 @@ func (s *searcher) survey() []Point {
 	return points
 }
 
-func leaders(points []Point, n int) []Point {
-	points = slices.Clone(points)
+// leaders sorts points, and returns up to n good ones that lie at least a radius from each other.
+func leaders(points []Point, n int, radius float64) (chosen []Point) {
 	sortByLoss(points)
-	var chosen []Point
 	for _, p := range points {
-		if len(chosen) == n || math.IsInf(p.Loss, 1) {
+		if len(chosen) >= n || math.IsInf(p.Loss, 1) {
 			break
 		}
-		if !slices.ContainsFunc(chosen, func(c Point) bool { return Distance(c.At, p.At) < Tune.Radius }) {
+		if !slices.ContainsFunc(chosen, func(c Point) bool { return distance(c.At, p.At) < radius }) {
 			chosen = append(chosen, p)
 		}
 	}
 	return chosen
 }
 
-// Distance returns the largest difference between two points on any axis.
-func Distance(a, b []float64) (d float64) {
+func sortByLoss(points []Point) {
+	slices.SortFunc(points, func(a, b Point) int {
+		if order := cmp.Compare(a.Loss, b.Loss); order != 0 {
+			return order
+		}
+		return slices.Compare(a.At, b.At)
+	})
+}
+
+// distance returns the largest difference on any axis.
+func distance(a, b []float64) (d float64) {
 	for i := range a {
 		d = max(d, math.Abs(a[i]-b[i]))
 	}
