@@ -44,9 +44,10 @@ func (s Settings) memory(rows, inputs, units, outputs int) float64 {
 		need += (folds + 2) * square
 	case s.lambda() > 0:
 		need += square
+	case wide(rows, units):
+		need += svdSquares*numbers(rows, rows) + numbers(rows, units)
 	default:
-		side := min(rows, units)
-		need += svdSquares*numbers(side, side) + numbers(side, units)
+		need += svdSquares * square
 	}
 	return need + numbers(units, linalg.Depth)
 }

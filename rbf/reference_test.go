@@ -89,6 +89,7 @@ func TestSolversSatisfyTheirEquations(t *testing.T) {
 		{2500, "kmeans:37", "nearest", Settings{Lambda: new(0.3)}},
 		{2500, "random:37", "pnearest:3", Settings{Solver: Pinv}},
 		{30, "grid:4", "nearest", Settings{Solver: Pinv}},
+		{60, "grid:4", "nearest*0.75", Settings{Solver: Pinv}},
 		{30, "grid:4", "nearest", Settings{Lambda: new(0.01)}},
 		{300, "kmeans:40", "nearest*20", Settings{Lambda: new(1e-11)}}, // beyond the normal equations
 		{290, "all", "nearest*2", Settings{Lambda: new(0.1)}},

@@ -142,15 +142,15 @@ func (p problem) strictReadout(x linalg.Matrix) readout {
 	return r
 }
 
-// wide reports whether the SVD takes G itself, because a QR would not shrink it.
-func (p problem) wide() bool { return !p.strict() && p.lambda() == 0 && p.x.Rows <= p.columns() }
+// wide reports whether the SVD is quicker on G itself than on its square R.
+func wide(rows, columns int) bool { return 10*rows < 9*columns }
 
 func (p problem) solveBySVD(ctx context.Context) (solution, error) {
 	var (
 		a, b linalg.Matrix
 		err  error
 	)
-	if p.wide() {
+	if p.lambda() == 0 && !p.strict() && wide(p.x.Rows, p.columns()) {
 		b = p.y.Transposed()
 		a, err = p.wholeDesign(ctx)
 	} else {
@@ -170,7 +170,7 @@ func (p problem) solveBySVD(ctx context.Context) (solution, error) {
 	if p.strict() {
 		split = p.strictReadout
 	}
-	return solution{split(s.X), s.Condition(), len(s.Values) - s.Rank}, nil
+	return solution{split(s.X), s.Condition(), max(0, min(p.x.Rows, a.Cols)-s.Rank)}, nil
 }
 
 // wholeDesign returns G, with any column of ones.
