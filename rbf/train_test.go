@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -285,6 +286,9 @@ func TestSolvesThatCannotFitAreRefused(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithRowsTimesCentres(t *testing.T) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes sync.Pool drop buffers, so allocation says nothing")
+	}
 	const rows, units = 40_000, 500
 	x, y := surface(rows, 2, 0.1, 1)
 	var before, after runtime.MemStats
@@ -292,7 +296,7 @@ func TestMemoryDoesNotGrowWithRowsTimesCentres(t *testing.T) {
 	n, _ := mustTrain(t, x, y, with(t, Settings{Scale: ScaleNone, Lambda: new(0.1), Jobs: 1}, "random:500", "nearest"))
 	predict(t, n, x)
 	runtime.ReadMemStats(&after)
-	if used := float64(after.TotalAlloc - before.TotalAlloc); used > numbers(rows, units)/2 {
+	if used := float64(after.TotalAlloc - before.TotalAlloc); used > numbers(rows, units)/8 {
 		t.Errorf("%s were used", size(used))
 	}
 }
