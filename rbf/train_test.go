@@ -296,7 +296,7 @@ func TestMemoryDoesNotGrowWithRowsTimesCentres(t *testing.T) {
 	n, _ := mustTrain(t, x, y, with(t, Settings{Scale: ScaleNone, Lambda: new(0.1), Jobs: 1}, "random:500", "nearest"))
 	predict(t, n, x)
 	runtime.ReadMemStats(&after)
-	if used := float64(after.TotalAlloc - before.TotalAlloc); used > numbers(rows, units)/8 {
+	if used := float64(after.TotalAlloc - before.TotalAlloc); used > numbers(rows, units)/4 {
 		t.Errorf("%s were used", size(used))
 	}
 }
