@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/cogsim-go/cogsim/internal/linalg"
+	"github.com/cogsim-go/cogsim/internal/parallel"
 	"github.com/cogsim-go/cogsim/internal/scale"
 )
 
@@ -118,11 +119,16 @@ func (p problem) solveSymmetric(ctx context.Context, a, x linalg.Matrix) (condit
 	if err != nil {
 		return 0, err
 	}
-	if root := r.Condition(); root*root <= maxCondition {
-		r.SolveSquared(x)
-		return root * root, nil
+	// Each waits on memory and uses one core, so they run side by side.
+	steps := []func(){func() { condition = r.Condition() }, func() { r.SolveSquared(x) }}
+	err = parallel.For(ctx, p.Jobs, len(steps), func(_, i int) error {
+		steps[i]()
+		return nil
+	})
+	if condition *= condition; err == nil && condition > maxCondition {
+		err = linalg.ErrSingular
 	}
-	return 0, linalg.ErrSingular
+	return condition, err
 }
 
 // strictReadout takes the solutions u for a column of ones, if there is one,

@@ -289,15 +289,17 @@ func TestMemoryDoesNotGrowWithRowsTimesCentres(t *testing.T) {
 	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector makes sync.Pool drop buffers, so allocation says nothing")
 	}
-	const rows, units = 40_000, 500
-	x, y := surface(rows, 2, 0.1, 1)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	n, _ := mustTrain(t, x, y, with(t, Settings{Scale: ScaleNone, Lambda: new(0.1), Jobs: 1}, "random:500", "nearest"))
-	predict(t, n, x)
-	runtime.ReadMemStats(&after)
-	if used := float64(after.TotalAlloc - before.TotalAlloc); used > numbers(rows, units)/4 {
-		t.Errorf("%s were used", size(used))
+	allocated := func(rows int) float64 {
+		x, y := surface(rows, 2, 0.1, 1)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		n, _ := mustTrain(t, x, y, with(t, Settings{Scale: ScaleNone, Lambda: new(0.1), Jobs: 1}, "random:200", "nearest"))
+		predict(t, n, x)
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	if extra := allocated(80_000) - allocated(30_000); extra > numbers(50_000, 200)/10 {
+		t.Errorf("50,000 more rows took %s more", size(extra))
 	}
 }
 
