@@ -148,7 +148,7 @@ func parenthesis(clause string) string {
 }
 
 func (u *Unit) breakdown(values []float64, t *tasks.Task, trial int) error {
-	return fmt.Errorf("%s: the model breaks down on trial %d%s, where its output is no longer a number; "+
+	return fmt.Errorf("%s: the model breaks down on trial %d%s, where its output is no longer a number, or no probabilities that sum to 1; "+
 		"if its learning diverged, lower its learning rates or scale the features", u.describe(values), trial+1, u.ofTask(t))
 }
 

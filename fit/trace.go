@@ -1,7 +1,9 @@
 package fit
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/random"
 	"github.com/cogsim-go/cogsim/model"
@@ -40,21 +42,21 @@ func (e *Estimate) Trace(visit func(*Trace)) error {
 }
 
 func (t *Trace) record(r *model.Runner) {
-	var state []model.Variable
-	if tracer, ok := r.Cohort.(model.Tracer); ok {
-		state = tracer.State()
-	}
-	for _, v := range state {
-		t.Variables = append(t.Variables, v.Name)
-	}
+	tracer, _ := r.Cohort.(model.Tracer)
 	categories := len(t.Task.Categories)
 	r.Run([][]int32{t.Items}, &model.Listener{
-		Before: func(int) {
-			values := make([]float64, len(state))
-			for i, v := range state {
-				values[i] = v.Values[0]
+		Before: func(trial int) {
+			var names []string
+			var values []float64
+			if tracer != nil {
+				for _, v := range tracer.State() {
+					names, values = append(names, v.Name), append(values, v.Values[0])
+				}
 			}
-			t.State = append(t.State, values)
+			if trial > 0 && !slices.Equal(names, t.Variables) {
+				panic(fmt.Sprintf("its State must always show the same variables, but %v became %v", t.Variables, names))
+			}
+			t.Variables, t.State = names, append(t.State, values)
 		},
 		Hear: func(_, _ int, rows []model.Row) {
 			for ; len(rows) > 0; rows = rows[categories:] {

@@ -128,10 +128,25 @@ func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runn
 		}
 	}
 	p.unit.space.load(r, t.Condition, candidates)
-	use(r)
+	if failure := r.Try(use); failure != nil {
+		return p.unit.panicked(failure, t, candidates)
+	}
 
 	p.mu.Lock()
 	p.idle[task] = append(p.idle[task], r)
 	p.mu.Unlock()
 	return nil
+}
+
+// panicked describes a panic in a cohort of candidates.
+func (u *Unit) panicked(p *model.Panic, t *tasks.Task, candidates [][]float64) error {
+	who := u.describe(candidates[min(max(p.Lane, 0), len(candidates)-1)])
+	if p.Lane == model.Unknown && len(candidates) > 1 {
+		who += fmt.Sprintf(", or one of the %d other candidates tried with it", len(candidates)-1)
+	}
+	when := "outside its trials"
+	if p.Trial != model.Unknown {
+		when = fmt.Sprint("on trial ", p.Trial+1)
+	}
+	return fmt.Errorf("%s: the model panics %s%s: %w", who, when, u.ofTask(t), p)
 }

@@ -61,7 +61,10 @@ func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
 	r.trial.task = task
 
 	var err error
-	if r.Cohort, err = spec.Type.New(task, spec); err != nil {
+	if p := catch(func() { r.Cohort, err = spec.Type.New(task, spec) }); p != nil {
+		err = fmt.Errorf("model %s panics before its first trial: %w", spec.Name, p)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", spec.Where, err)
 	}
 	return r, nil
@@ -77,7 +80,7 @@ type Listener struct {
 	Blocks []bool
 	// Log asks for log-probabilities, which do not underflow. A probability of 0 is at most LogOfZero.
 	Log bool
-	// Before, if set, is called ahead of each trial.
+	// Before, if set, is called ahead of each trial's learning.
 	Before func(trial int)
 	// Hear receives the responses to some trials of a block, from the given trial
 	// of the task on: one row for each category of each trial.
@@ -90,11 +93,11 @@ const LogOfZero = -1e299
 // Run resets the cohort and takes it through the task. orders has the items
 // that each lane meets, as from Task.Order. The last order serves any spare lanes.
 func (r *Runner) Run(orders [][]int32, l *Listener) {
-	r.Cohort.Reset(&r.params)
-	r.shared = len(orders) == 1
+	r.shared, r.trial.index = len(orders) == 1, Unknown
 	for lane := range r.trial.orders {
 		r.trial.orders[lane] = orders[min(lane, len(orders)-1)]
 	}
+	r.Cohort.Reset(&r.params)
 	blockLearner, _ := r.Cohort.(BlockLearner)
 	first := 0
 	for b := range r.task.Blocks {
@@ -113,6 +116,7 @@ func (r *Runner) Run(orders [][]int32, l *Listener) {
 			blockLearner.EndBlock()
 		}
 	}
+	r.trial.index = Unknown
 }
 
 // step presents n trials.
@@ -122,15 +126,15 @@ func (r *Runner) step(first, n int, wanted bool, before func(int)) {
 	for i := range n {
 		inputs := r.inputs[i*r.stride:]
 		t.Features, t.Category, t.index = inputs[:dimensions], &inputs[dimensions], first+i
-		if before != nil {
-			before(t.index)
-		}
 		teaches := slices.ContainsFunc(t.Category[:], func(category float64) bool { return category >= 0 })
 		switch {
 		case wanted:
 			r.Cohort.Respond(t, r.scores[i*categories:][:categories])
 		case teaches:
 			r.Cohort.Respond(t, nil)
+		}
+		if before != nil {
+			before(t.index)
 		}
 		if teaches {
 			r.Cohort.Learn(t)

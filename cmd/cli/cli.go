@@ -14,15 +14,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/model"
 )
 
 // Main runs the command that os.Args names, and exits: with status 0, 1 for a
 // failure or 2 for wrong usage.
 //
+// Studies can use the extra types of model beside the built-in ones.
+//
 // It catches no signal. Ctrl-C and SIGTERM end the process at once, whatever
 // is running, and files are written so that this harms none of them.
-func Main() {
-	os.Exit(execute(commands(builtinTypes())))
+func Main(extra ...*model.Type) {
+	types := append(builtinTypes(), extra...)
+	if err := model.CheckTypes(types...); err != nil {
+		tell(os.Stderr, "cogsim: ", err.Error())
+		os.Exit(exitFailure)
+	}
+	os.Exit(execute(commands(types)))
 }
 
 const (

@@ -19,7 +19,8 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"cogsim": Main,
+		"cogsim": func() { Main() },
+		"faulty": faultyMain,
 		"frame":  func() { os.Exit(execute([]*cobra.Command{demoCommand()})) },
 	})
 }

@@ -17,6 +17,9 @@ import (
 // but binary that the model refuses. Tests that call it must not be parallel.
 func Conform(t *testing.T, typ *model.Type, settings ...string) {
 	t.Helper()
+	if err := model.CheckTypes(typ); err != nil {
+		t.Fatal(err)
+	}
 	checks := []struct {
 		name  string
 		check func(*testing.T, *bench)

@@ -1,0 +1,86 @@
+package model
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Unknown stands for a Panic's trial or lane where it has none.
+const Unknown = -1
+
+// A Panic is a panic in a model's code.
+type Panic struct {
+	Value any
+	Place string // the file and line
+	Trial int    // from 0; Unknown if it came before or after the trials
+	Lane  int    // one whose learner panics by itself
+}
+
+func (p *Panic) Error() string { return fmt.Sprintf("%v (at %s)", p.Value, p.Place) }
+
+// Try calls use, and returns any panic. After one the runner is of no more use.
+func (r *Runner) Try(use func(*Runner)) *Panic {
+	r.trial.index = Unknown
+	p := catch(func() { use(r) })
+	if p == nil {
+		return nil
+	}
+	p.Trial = r.trial.index
+	if r.trial.orders[0] == nil {
+		return p
+	}
+	for lane := range Lanes {
+		if own := r.alone(lane); own != nil {
+			return own
+		}
+	}
+	return p
+}
+
+// alone repeats the last run with one lane's learner in all lanes of a new cohort.
+func (r *Runner) alone(lane int) *Panic {
+	single, err := NewRunner(r.params.spec, r.task)
+	if err != nil {
+		return nil
+	}
+	for i := range r.values {
+		copy(single.values[i][:], slices.Repeat(r.values[i][lane:lane+1], Lanes))
+	}
+	p := catch(func() { single.Run(r.trial.orders[lane:lane+1], &Listener{Hear: func(int, int, []Row) {}}) })
+	if p != nil {
+		p.Trial, p.Lane = single.trial.index, lane
+	}
+	return p
+}
+
+func catch(f func()) (p *Panic) {
+	defer func() {
+		if value := recover(); value != nil {
+			p = &Panic{value, panicPlace(), Unknown, Unknown}
+		}
+	}()
+	f()
+	return nil
+}
+
+// panicPlace returns the innermost call of a panic that is neither in the
+// runtime nor a look-up of a parameter.
+func panicPlace() string {
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	self, _ := frames.Next()
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/")
+		lookup := filepath.Dir(frame.File) == filepath.Dir(self.File) &&
+			(strings.HasSuffix(frame.Function, ".Get") || strings.HasSuffix(frame.Function, ".Vector"))
+		if !inRuntime && !lookup {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
+	}
+	return "an unknown place"
+}
