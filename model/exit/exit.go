@@ -43,7 +43,7 @@ type cohort struct {
 	task  *tasks.Task
 	nodes distance.Points
 
-	minusC, phi, power, shiftRate, gainRate, weightRate, salience model.Row
+	factor, phi, power, shiftRate, gainRate, weightRate, salience model.Row
 
 	w []model.Row // by cue and category
 	v []model.Row // by node and cue
@@ -81,7 +81,7 @@ func newCohort(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
 
 func (c *cohort) Reset(p *model.Params) {
 	for lane, specificity := range p.Get("c") {
-		c.minusC[lane] = -specificity
+		c.factor[lane] = -specificity * math.Log2E
 	}
 	c.phi, c.power, c.salience = *p.Get("phi"), *p.Get("power"), *p.Get("salience")
 	c.shiftRate, c.gainRate, c.weightRate = *p.Get("lambda_g"), *p.Get("lambda_x"), *p.Get("lambda_w")
@@ -90,14 +90,14 @@ func (c *cohort) Reset(p *model.Params) {
 	clear(c.alpha)
 }
 
-// Activations stop falling at 1e-100, which keeps clear of denormal numbers.
-var logNegligible = vec.All(-100 * math.Ln10)
+// Activations stop falling at 2⁻³³³, which keeps clear of denormal numbers.
+var negligible = vec.All(-333)
 
 func (c *cohort) Respond(t *model.Trial, scores []model.Row) {
 	bias := len(t.Features)
 	vec.Gaps(c.gaps, c.nodes.Features, t.Features)
 	vec.RowSums(c.activations, c.gaps, c.ones)
-	vec.Activate(c.activations, c.activations, &c.minusC, &logNegligible)
+	vec.Activate(c.activations, c.activations, &c.factor, &negligible)
 
 	vec.ZeroMissing(c.present[:bias], t.Features)
 	vec.ColumnSums(c.gains, c.v, c.activations)
