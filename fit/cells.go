@@ -150,4 +150,3 @@ func (c *cell) saturated() (nll float64) {
 	}
 	return nll
 }
-

@@ -152,7 +152,7 @@ type sampleSize struct{ trials, least, most int }
 var (
 	stageSizes = map[search.Stage]sampleSize{
 		search.Surveying: {8_000, 4, 32},
-		search.Searching:   {16_000, 8, 64},
+		search.Searching: {16_000, 8, 64},
 		search.Polishing: {300_000, 64, 768},
 	}
 	choiceSize = sampleSize{1_500_000, 256, 4096}

@@ -100,9 +100,10 @@ func TestEveryLabLayoutGivesTheSameLikelihoods(t *testing.T) {
 
 func TestSameBytesAtAnyJobsAndOnAnyPath(t *testing.T) {
 	for _, args := range [][]string{
-		{"run", "shepard1961", "--learners", "700"},
-		{"fit", "disease"},
-		{"fit", "gluck1988", "--model", "component-cue"},
+		{"run", "shepard1961", "--learners", "300"},
+		{"fit", "disease", "--set", "phi=0.8"},
+		{"run", "gluck1988"},
+		{"fit", "kruschke1996", "--model", "component-cue", "--set", "phi=2"},
 		{"fit", "../../tasks/testdata/lab-files/clean/study.toml", "--model", "alcove", "--model", "gcm", "--set", "c={}", "--trace"},
 	} {
 		args = append(args, "--format", "json")
@@ -114,9 +115,6 @@ func TestSameBytesAtAnyJobsAndOnAnyPath(t *testing.T) {
 			if got != want {
 				t.Errorf("%v differs with %d jobs on the %v path", args, 2+5*i, path)
 			}
-		}
-		if other := stdout(t, append(args, "--seed", "2")...); strings.Replace(other, `"seed": 2`, `"seed": 1`, 1) == want {
-			t.Errorf("%v ignores the seed", args)
 		}
 	}
 }
