@@ -86,8 +86,8 @@ func misfit(s Score) []Diagnostic {
 	if s.DF <= 0 || s.G2 <= 0 || (distuv.ChiSquared{K: float64(s.DF)}).Survival(s.G2) >= 0.05 {
 		return nil
 	}
-	return []Diagnostic{{Kind: Misfit, Message: fmt.Sprintf("G² is %.1f on %d degrees of freedom (p < 0.05): the model misses the data, "+
-		"or the pooled responses are not independent. AIC and BIC then overstate the evidence", s.G2, s.DF)}}
+	return []Diagnostic{{Kind: Misfit, Message: fmt.Sprintf("G² is %.1f on %d df (p < 0.05): the model misses the data, "+
+		"or pooled responses are not independent", s.G2, s.DF)}}
 }
 
 // eachTrial takes the report's learners through every task, one cohort after

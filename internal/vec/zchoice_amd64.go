@@ -125,31 +125,70 @@ func logLapseAVX512(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 //go:noescape
 func logLapseAVX2(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 
-// LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),
-// without underflow. It is −Inf if every term is 0.
-func LogEvidence(dst *Row, logBase *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
-	if !(len(logWeight) >= len(distance)) {
-		panic("vec: LogEvidence needs len(logWeight) >= len(distance)")
+// LogTerms sets dst_j to logWeight_j + shift + factor · distance_j, and raises largest to the largest.
+func LogTerms(dst []Row, largest *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
+	if !(len(logWeight) >= len(dst) && len(distance) >= len(dst)) {
+		panic("vec: LogTerms needs len(logWeight) >= len(dst) && len(distance) >= len(dst)")
 	}
 	if active == AVX512 {
-		logEvidenceAVX512(dst, logBase, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(distance))
+		logTermsAVX512(unsafe.SliceData(dst), largest, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(dst))
 		return
 	}
 	if active == AVX2 {
-		logEvidenceAVX2(dst, logBase, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(distance))
+		logTermsAVX2(unsafe.SliceData(dst), largest, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(dst))
 		return
 	}
-	logEvidencePortable(dst, logBase, logWeight, shift, distance, factor)
+	logTermsPortable(dst, largest, logWeight, shift, distance, factor)
 }
 
 //go:noescape
-func logEvidenceAVX512(dstArg *Row, logBaseArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
+func logTermsAVX512(dstArg *Row, largestArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
 
 //go:noescape
-func logEvidenceAVX2(dstArg *Row, logBaseArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
+func logTermsAVX2(dstArg *Row, largestArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
+
+// SumOfExps sets dst to Σ_j Exp(terms_j − largest), where no term is above largest.
+func SumOfExps(dst *Row, terms []Row, largest *Row) {
+	if active == AVX512 {
+		sumOfExpsAVX512(dst, unsafe.SliceData(terms), largest, len(terms))
+		return
+	}
+	if active == AVX2 {
+		sumOfExpsAVX2(dst, unsafe.SliceData(terms), largest, len(terms))
+		return
+	}
+	sumOfExpsPortable(dst, terms, largest)
+}
+
+//go:noescape
+func sumOfExpsAVX512(dstArg *Row, termsArg *Row, largestArg *Row, count0 int)
+
+//go:noescape
+func sumOfExpsAVX2(dstArg *Row, termsArg *Row, largestArg *Row, count0 int)
+
+// LogOfScaledSums sets dst to Log(a) + b, for sums a from SumOfExps and their largest terms b.
+func LogOfScaledSums(dst []Row, a []Row, b []Row) {
+	if !(len(a) >= len(dst) && len(b) >= len(dst)) {
+		panic("vec: LogOfScaledSums needs len(a) >= len(dst) && len(b) >= len(dst)")
+	}
+	if active == AVX512 {
+		logOfScaledSumsAVX512(unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(b), len(dst))
+		return
+	}
+	if active == AVX2 {
+		logOfScaledSumsAVX2(unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(b), len(dst))
+		return
+	}
+	logOfScaledSumsPortable(dst, a, b)
+}
+
+//go:noescape
+func logOfScaledSumsAVX512(dstArg *Row, aArg *Row, bArg *Row, count0 int)
+
+//go:noescape
+func logOfScaledSumsAVX2(dstArg *Row, aArg *Row, bArg *Row, count0 int)
 
 // LogAdd sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.
-// One of the two may be −Inf, which leaves the other as it is.
 func LogAdd(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {
 		panic("vec: LogAdd needs len(src) >= len(dst)")

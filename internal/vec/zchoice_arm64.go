@@ -83,24 +83,49 @@ func LogLapse(p []Row, rate *Row, chance float64) {
 //go:noescape
 func logLapseNEON(pArg *Row, rateArg *Row, chanceArg float64, count0 int)
 
-// LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),
-// without underflow. It is −Inf if every term is 0.
-func LogEvidence(dst *Row, logBase *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
-	if !(len(logWeight) >= len(distance)) {
-		panic("vec: LogEvidence needs len(logWeight) >= len(distance)")
+// LogTerms sets dst_j to logWeight_j + shift + factor · distance_j, and raises largest to the largest.
+func LogTerms(dst []Row, largest *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
+	if !(len(logWeight) >= len(dst) && len(distance) >= len(dst)) {
+		panic("vec: LogTerms needs len(logWeight) >= len(dst) && len(distance) >= len(dst)")
 	}
 	if active == NEON {
-		logEvidenceNEON(dst, logBase, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(distance))
+		logTermsNEON(unsafe.SliceData(dst), largest, unsafe.SliceData(logWeight), shift, unsafe.SliceData(distance), factor, len(dst))
 		return
 	}
-	logEvidencePortable(dst, logBase, logWeight, shift, distance, factor)
+	logTermsPortable(dst, largest, logWeight, shift, distance, factor)
 }
 
 //go:noescape
-func logEvidenceNEON(dstArg *Row, logBaseArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
+func logTermsNEON(dstArg *Row, largestArg *Row, logWeightArg *Row, shiftArg *Row, distanceArg *Row, factorArg *Row, count0 int)
+
+// SumOfExps sets dst to Σ_j Exp(terms_j − largest), where no term is above largest.
+func SumOfExps(dst *Row, terms []Row, largest *Row) {
+	if active == NEON {
+		sumOfExpsNEON(dst, unsafe.SliceData(terms), largest, len(terms))
+		return
+	}
+	sumOfExpsPortable(dst, terms, largest)
+}
+
+//go:noescape
+func sumOfExpsNEON(dstArg *Row, termsArg *Row, largestArg *Row, count0 int)
+
+// LogOfScaledSums sets dst to Log(a) + b, for sums a from SumOfExps and their largest terms b.
+func LogOfScaledSums(dst []Row, a []Row, b []Row) {
+	if !(len(a) >= len(dst) && len(b) >= len(dst)) {
+		panic("vec: LogOfScaledSums needs len(a) >= len(dst) && len(b) >= len(dst)")
+	}
+	if active == NEON {
+		logOfScaledSumsNEON(unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(b), len(dst))
+		return
+	}
+	logOfScaledSumsPortable(dst, a, b)
+}
+
+//go:noescape
+func logOfScaledSumsNEON(dstArg *Row, aArg *Row, bArg *Row, count0 int)
 
 // LogAdd sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.
-// One of the two may be −Inf, which leaves the other as it is.
 func LogAdd(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {
 		panic("vec: LogAdd needs len(src) >= len(dst)")

@@ -41,17 +41,28 @@ func LogLapse(p []Row, rate *Row, chance float64) {
 	logLapsePortable(p, rate, chance)
 }
 
-// LogEvidence sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),
-// without underflow. It is −Inf if every term is 0.
-func LogEvidence(dst *Row, logBase *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
-	if !(len(logWeight) >= len(distance)) {
-		panic("vec: LogEvidence needs len(logWeight) >= len(distance)")
+// LogTerms sets dst_j to logWeight_j + shift + factor · distance_j, and raises largest to the largest.
+func LogTerms(dst []Row, largest *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
+	if !(len(logWeight) >= len(dst) && len(distance) >= len(dst)) {
+		panic("vec: LogTerms needs len(logWeight) >= len(dst) && len(distance) >= len(dst)")
 	}
-	logEvidencePortable(dst, logBase, logWeight, shift, distance, factor)
+	logTermsPortable(dst, largest, logWeight, shift, distance, factor)
+}
+
+// SumOfExps sets dst to Σ_j Exp(terms_j − largest), where no term is above largest.
+func SumOfExps(dst *Row, terms []Row, largest *Row) {
+	sumOfExpsPortable(dst, terms, largest)
+}
+
+// LogOfScaledSums sets dst to Log(a) + b, for sums a from SumOfExps and their largest terms b.
+func LogOfScaledSums(dst []Row, a []Row, b []Row) {
+	if !(len(a) >= len(dst) && len(b) >= len(dst)) {
+		panic("vec: LogOfScaledSums needs len(a) >= len(dst) && len(b) >= len(dst)")
+	}
+	logOfScaledSumsPortable(dst, a, b)
 }
 
 // LogAdd sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.
-// One of the two may be −Inf, which leaves the other as it is.
 func LogAdd(dst []Row, src []Row, by *Row) {
 	if !(len(src) >= len(dst)) {
 		panic("vec: LogAdd needs len(src) >= len(dst)")

@@ -337,113 +337,106 @@ func logLapsePortable(p []Row, rate *Row, chance float64) {
 	}
 }
 
-func logEvidencePortable(dst *Row, logBase *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
+func logTermsPortable(dst []Row, largest *Row, logWeight []Row, shift *Row, distance []Row, factor *Row) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
 		at3 := 0
 		at5 := 0
-		v7a, v7b, v7c, v7d := load4(logBase[lane:])
+		v7a, v7b, v7c, v7d := load4(largest[lane:])
 		v10a, v10b, v10c, v10d := pick(float64(-1e+300) > v7a, float64(-1e+300), v7a), pick(float64(-1e+300) > v7b, float64(-1e+300), v7b), pick(float64(-1e+300) > v7c, float64(-1e+300), v7c), pick(float64(-1e+300) > v7d, float64(-1e+300), v7d)
-		at11 := at3
-		at12 := at5
-		for range len(distance) {
-			v13a, v13b, v13c, v13d := load4(logWeight[at11][lane:])
+		for range len(dst) {
+			v11a, v11b, v11c, v11d := load4(distance[at5][lane:])
+			v12a, v12b, v12c, v12d := load4(factor[lane:])
+			v13a, v13b, v13c, v13d := load4(logWeight[at3][lane:])
 			v14a, v14b, v14c, v14d := load4(shift[lane:])
 			v15a, v15b, v15c, v15d := v13a+v14a, v13b+v14b, v13c+v14c, v13d+v14d
-			v16a, v16b, v16c, v16d := load4(distance[at12][lane:])
-			v17a, v17b, v17c, v17d := load4(factor[lane:])
-			v18a, v18b, v18c, v18d := float64(v16a*v17a), float64(v16b*v17b), float64(v16c*v17c), float64(v16d*v17d)
-			v19a, v19b, v19c, v19d := v15a+v18a, v15b+v18b, v15c+v18c, v15d+v18d
-			v10a, v10b, v10c, v10d = pick(v19a > v10a, v19a, v10a), pick(v19b > v10b, v19b, v10b), pick(v19c > v10c, v19c, v10c), pick(v19d > v10d, v19d, v10d)
-			at11 += 1
-			at12 += 1
+			v16a, v16b, v16c, v16d := math.FMA(v11a, v12a, v15a), math.FMA(v11b, v12b, v15b), math.FMA(v11c, v12c, v15c), math.FMA(v11d, v12d, v15d)
+			v10a, v10b, v10c, v10d = pick(v16a > v10a, v16a, v10a), pick(v16b > v10b, v16b, v10b), pick(v16c > v10c, v16c, v10c), pick(v16d > v10d, v16d, v10d)
+			store4(dst[at1][lane:], v16a, v16b, v16c, v16d)
+			at1 += 1
+			at3 += 1
+			at5 += 1
 		}
-		store4(dst[lane:], v10a, v10b, v10c, v10d)
-		v21a, v21b, v21c, v21d := load4(logBase[lane:])
-		v22a, v22b, v22c, v22d := load4(dst[lane:])
-		v23a, v23b, v23c, v23d := v21a-v22a, v21b-v22b, v21c-v22c, v21d-v22d
-		v25a, v25b, v25c, v25d := pick(float64(-709) > v23a, float64(-709), v23a), pick(float64(-709) > v23b, float64(-709), v23b), pick(float64(-709) > v23c, float64(-709), v23c), pick(float64(-709) > v23d, float64(-709), v23d)
-		v28a, v28b, v28c, v28d := math.FMA(v25a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v25b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v25c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v25d, float64(1.4426950408889634), float64(6.755399441056767e+15))
-		v30a, v30b, v30c, v30d := v28a-float64(6.755399441056767e+15), v28b-float64(6.755399441056767e+15), v28c-float64(6.755399441056767e+15), v28d-float64(6.755399441056767e+15)
-		v32a, v32b, v32c, v32d := math.FMA(v30a, float64(-0.6931471803691238), v25a), math.FMA(v30b, float64(-0.6931471803691238), v25b), math.FMA(v30c, float64(-0.6931471803691238), v25c), math.FMA(v30d, float64(-0.6931471803691238), v25d)
-		v34a, v34b, v34c, v34d := math.FMA(v30a, float64(-1.9082149292705877e-10), v32a), math.FMA(v30b, float64(-1.9082149292705877e-10), v32b), math.FMA(v30c, float64(-1.9082149292705877e-10), v32c), math.FMA(v30d, float64(-1.9082149292705877e-10), v32d)
-		v35a, v35b, v35c, v35d := fromBits(toBits(v28a)<<52), fromBits(toBits(v28b)<<52), fromBits(toBits(v28c)<<52), fromBits(toBits(v28d)<<52)
-		v38a, v38b, v38c, v38d := math.FMA(float64(2.5105215165633446e-08), v34a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v34b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v34c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v34d, float64(2.7620086491464503e-07))
-		v40a, v40b, v40c, v40d := math.FMA(v38a, v34a, float64(2.755725540441763e-06)), math.FMA(v38b, v34b, float64(2.755725540441763e-06)), math.FMA(v38c, v34c, float64(2.755725540441763e-06)), math.FMA(v38d, v34d, float64(2.755725540441763e-06))
-		v42a, v42b, v42c, v42d := math.FMA(v40a, v34a, float64(2.4801521299750923e-05)), math.FMA(v40b, v34b, float64(2.4801521299750923e-05)), math.FMA(v40c, v34c, float64(2.4801521299750923e-05)), math.FMA(v40d, v34d, float64(2.4801521299750923e-05))
-		v44a, v44b, v44c, v44d := math.FMA(v42a, v34a, float64(0.00019841269874817515)), math.FMA(v42b, v34b, float64(0.00019841269874817515)), math.FMA(v42c, v34c, float64(0.00019841269874817515)), math.FMA(v42d, v34d, float64(0.00019841269874817515))
-		v46a, v46b, v46c, v46d := math.FMA(v44a, v34a, float64(0.001388888891721154)), math.FMA(v44b, v34b, float64(0.001388888891721154)), math.FMA(v44c, v34c, float64(0.001388888891721154)), math.FMA(v44d, v34d, float64(0.001388888891721154))
-		v48a, v48b, v48c, v48d := math.FMA(v46a, v34a, float64(0.008333333333326136)), math.FMA(v46b, v34b, float64(0.008333333333326136)), math.FMA(v46c, v34c, float64(0.008333333333326136)), math.FMA(v46d, v34d, float64(0.008333333333326136))
-		v50a, v50b, v50c, v50d := math.FMA(v48a, v34a, float64(0.04166666666662413)), math.FMA(v48b, v34b, float64(0.04166666666662413)), math.FMA(v48c, v34c, float64(0.04166666666662413)), math.FMA(v48d, v34d, float64(0.04166666666662413))
-		v52a, v52b, v52c, v52d := math.FMA(v50a, v34a, float64(0.1666666666666667)), math.FMA(v50b, v34b, float64(0.1666666666666667)), math.FMA(v50c, v34c, float64(0.1666666666666667)), math.FMA(v50d, v34d, float64(0.1666666666666667))
-		v54a, v54b, v54c, v54d := math.FMA(v52a, v34a, float64(0.5000000000000001)), math.FMA(v52b, v34b, float64(0.5000000000000001)), math.FMA(v52c, v34c, float64(0.5000000000000001)), math.FMA(v52d, v34d, float64(0.5000000000000001))
-		v56a, v56b, v56c, v56d := math.FMA(v54a, v34a, float64(1)), math.FMA(v54b, v34b, float64(1)), math.FMA(v54c, v34c, float64(1)), math.FMA(v54d, v34d, float64(1))
-		v58a, v58b, v58c, v58d := math.FMA(v56a, v34a, float64(1)), math.FMA(v56b, v34b, float64(1)), math.FMA(v56c, v34c, float64(1)), math.FMA(v56d, v34d, float64(1))
-		v60a, v60b, v60c, v60d := float64(v58a*v35a), float64(v58b*v35b), float64(v58c*v35c), float64(v58d*v35d)
-		at61 := at3
-		at62 := at5
-		for range len(distance) {
-			v63a, v63b, v63c, v63d := load4(logWeight[at61][lane:])
-			v64a, v64b, v64c, v64d := load4(shift[lane:])
-			v65a, v65b, v65c, v65d := v63a+v64a, v63b+v64b, v63c+v64c, v63d+v64d
-			v66a, v66b, v66c, v66d := load4(distance[at62][lane:])
-			v67a, v67b, v67c, v67d := load4(factor[lane:])
-			v68a, v68b, v68c, v68d := float64(v66a*v67a), float64(v66b*v67b), float64(v66c*v67c), float64(v66d*v67d)
-			v69a, v69b, v69c, v69d := v65a+v68a, v65b+v68b, v65c+v68c, v65d+v68d
-			v70a, v70b, v70c, v70d := load4(dst[lane:])
-			v71a, v71b, v71c, v71d := v69a-v70a, v69b-v70b, v69c-v70c, v69d-v70d
-			v73a, v73b, v73c, v73d := pick(float64(-709) > v71a, float64(-709), v71a), pick(float64(-709) > v71b, float64(-709), v71b), pick(float64(-709) > v71c, float64(-709), v71c), pick(float64(-709) > v71d, float64(-709), v71d)
-			v76a, v76b, v76c, v76d := math.FMA(v73a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v73b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v73c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v73d, float64(1.4426950408889634), float64(6.755399441056767e+15))
-			v78a, v78b, v78c, v78d := v76a-float64(6.755399441056767e+15), v76b-float64(6.755399441056767e+15), v76c-float64(6.755399441056767e+15), v76d-float64(6.755399441056767e+15)
-			v80a, v80b, v80c, v80d := math.FMA(v78a, float64(-0.6931471803691238), v73a), math.FMA(v78b, float64(-0.6931471803691238), v73b), math.FMA(v78c, float64(-0.6931471803691238), v73c), math.FMA(v78d, float64(-0.6931471803691238), v73d)
-			v82a, v82b, v82c, v82d := math.FMA(v78a, float64(-1.9082149292705877e-10), v80a), math.FMA(v78b, float64(-1.9082149292705877e-10), v80b), math.FMA(v78c, float64(-1.9082149292705877e-10), v80c), math.FMA(v78d, float64(-1.9082149292705877e-10), v80d)
-			v83a, v83b, v83c, v83d := fromBits(toBits(v76a)<<52), fromBits(toBits(v76b)<<52), fromBits(toBits(v76c)<<52), fromBits(toBits(v76d)<<52)
-			v86a, v86b, v86c, v86d := math.FMA(float64(2.5105215165633446e-08), v82a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v82b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v82c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v82d, float64(2.7620086491464503e-07))
-			v88a, v88b, v88c, v88d := math.FMA(v86a, v82a, float64(2.755725540441763e-06)), math.FMA(v86b, v82b, float64(2.755725540441763e-06)), math.FMA(v86c, v82c, float64(2.755725540441763e-06)), math.FMA(v86d, v82d, float64(2.755725540441763e-06))
-			v90a, v90b, v90c, v90d := math.FMA(v88a, v82a, float64(2.4801521299750923e-05)), math.FMA(v88b, v82b, float64(2.4801521299750923e-05)), math.FMA(v88c, v82c, float64(2.4801521299750923e-05)), math.FMA(v88d, v82d, float64(2.4801521299750923e-05))
-			v92a, v92b, v92c, v92d := math.FMA(v90a, v82a, float64(0.00019841269874817515)), math.FMA(v90b, v82b, float64(0.00019841269874817515)), math.FMA(v90c, v82c, float64(0.00019841269874817515)), math.FMA(v90d, v82d, float64(0.00019841269874817515))
-			v94a, v94b, v94c, v94d := math.FMA(v92a, v82a, float64(0.001388888891721154)), math.FMA(v92b, v82b, float64(0.001388888891721154)), math.FMA(v92c, v82c, float64(0.001388888891721154)), math.FMA(v92d, v82d, float64(0.001388888891721154))
-			v96a, v96b, v96c, v96d := math.FMA(v94a, v82a, float64(0.008333333333326136)), math.FMA(v94b, v82b, float64(0.008333333333326136)), math.FMA(v94c, v82c, float64(0.008333333333326136)), math.FMA(v94d, v82d, float64(0.008333333333326136))
-			v98a, v98b, v98c, v98d := math.FMA(v96a, v82a, float64(0.04166666666662413)), math.FMA(v96b, v82b, float64(0.04166666666662413)), math.FMA(v96c, v82c, float64(0.04166666666662413)), math.FMA(v96d, v82d, float64(0.04166666666662413))
-			v100a, v100b, v100c, v100d := math.FMA(v98a, v82a, float64(0.1666666666666667)), math.FMA(v98b, v82b, float64(0.1666666666666667)), math.FMA(v98c, v82c, float64(0.1666666666666667)), math.FMA(v98d, v82d, float64(0.1666666666666667))
-			v102a, v102b, v102c, v102d := math.FMA(v100a, v82a, float64(0.5000000000000001)), math.FMA(v100b, v82b, float64(0.5000000000000001)), math.FMA(v100c, v82c, float64(0.5000000000000001)), math.FMA(v100d, v82d, float64(0.5000000000000001))
-			v104a, v104b, v104c, v104d := math.FMA(v102a, v82a, float64(1)), math.FMA(v102b, v82b, float64(1)), math.FMA(v102c, v82c, float64(1)), math.FMA(v102d, v82d, float64(1))
-			v106a, v106b, v106c, v106d := math.FMA(v104a, v82a, float64(1)), math.FMA(v104b, v82b, float64(1)), math.FMA(v104c, v82c, float64(1)), math.FMA(v104d, v82d, float64(1))
-			v107a, v107b, v107c, v107d := float64(v106a*v83a), float64(v106b*v83b), float64(v106c*v83c), float64(v106d*v83d)
-			v60a, v60b, v60c, v60d = v60a+v107a, v60b+v107b, v60c+v107c, v60d+v107d
-			at61 += 1
-			at62 += 1
+		store4(largest[lane:], v10a, v10b, v10c, v10d)
+	}
+}
+
+func sumOfExpsPortable(dst *Row, terms []Row, largest *Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at2 := 0
+		store4(dst[lane:], float64(0), float64(0), float64(0), float64(0))
+		for range len(terms) {
+			v5a, v5b, v5c, v5d := load4(terms[at2][lane:])
+			v6a, v6b, v6c, v6d := load4(largest[lane:])
+			v7a, v7b, v7c, v7d := v5a-v6a, v5b-v6b, v5c-v6c, v5d-v6d
+			v9a, v9b, v9c, v9d := float64(v7a*float64(1.4426950408889634)), float64(v7b*float64(1.4426950408889634)), float64(v7c*float64(1.4426950408889634)), float64(v7d*float64(1.4426950408889634))
+			v11a, v11b, v11c, v11d := pick(float64(-1023) > v9a, float64(-1023), v9a), pick(float64(-1023) > v9b, float64(-1023), v9b), pick(float64(-1023) > v9c, float64(-1023), v9c), pick(float64(-1023) > v9d, float64(-1023), v9d)
+			v13a, v13b, v13c, v13d := v11a+float64(6.755399441056767e+15), v11b+float64(6.755399441056767e+15), v11c+float64(6.755399441056767e+15), v11d+float64(6.755399441056767e+15)
+			v15a, v15b, v15c, v15d := v13a-float64(6.755399441056767e+15), v13b-float64(6.755399441056767e+15), v13c-float64(6.755399441056767e+15), v13d-float64(6.755399441056767e+15)
+			v16a, v16b, v16c, v16d := v11a-v15a, v11b-v15b, v11c-v15c, v11d-v15d
+			v17a, v17b, v17c, v17d := fromBits(toBits(v13a)<<52), fromBits(toBits(v13b)<<52), fromBits(toBits(v13c)<<52), fromBits(toBits(v13d)<<52)
+			v20a, v20b, v20c, v20d := math.FMA(float64(4.454962158284114e-10), v16a, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v16b, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v16c, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v16d, float64(7.070980583138918e-09))
+			v22a, v22b, v22c, v22d := math.FMA(v20a, v16a, float64(1.0178062437968141e-07)), math.FMA(v20b, v16b, float64(1.0178062437968141e-07)), math.FMA(v20c, v16c, float64(1.0178062437968141e-07)), math.FMA(v20d, v16d, float64(1.0178062437968141e-07))
+			v24a, v24b, v24c, v24d := math.FMA(v22a, v16a, float64(1.3215451621169593e-06)), math.FMA(v22b, v16b, float64(1.3215451621169593e-06)), math.FMA(v22c, v16c, float64(1.3215451621169593e-06)), math.FMA(v22d, v16d, float64(1.3215451621169593e-06))
+			v26a, v26b, v26c, v26d := math.FMA(v24a, v16a, float64(1.5252733829849206e-05)), math.FMA(v24b, v16b, float64(1.5252733829849206e-05)), math.FMA(v24c, v16c, float64(1.5252733829849206e-05)), math.FMA(v24d, v16d, float64(1.5252733829849206e-05))
+			v28a, v28b, v28c, v28d := math.FMA(v26a, v16a, float64(0.00015403530424792965)), math.FMA(v26b, v16b, float64(0.00015403530424792965)), math.FMA(v26c, v16c, float64(0.00015403530424792965)), math.FMA(v26d, v16d, float64(0.00015403530424792965))
+			v30a, v30b, v30c, v30d := math.FMA(v28a, v16a, float64(0.0013333558146416927)), math.FMA(v28b, v16b, float64(0.0013333558146416927)), math.FMA(v28c, v16c, float64(0.0013333558146416927)), math.FMA(v28d, v16d, float64(0.0013333558146416927))
+			v32a, v32b, v32c, v32d := math.FMA(v30a, v16a, float64(0.009618129107618658)), math.FMA(v30b, v16b, float64(0.009618129107618658)), math.FMA(v30c, v16c, float64(0.009618129107618658)), math.FMA(v30d, v16d, float64(0.009618129107618658))
+			v34a, v34b, v34c, v34d := math.FMA(v32a, v16a, float64(0.0555041086648216)), math.FMA(v32b, v16b, float64(0.0555041086648216)), math.FMA(v32c, v16c, float64(0.0555041086648216)), math.FMA(v32d, v16d, float64(0.0555041086648216))
+			v36a, v36b, v36c, v36d := math.FMA(v34a, v16a, float64(0.24022650695910075)), math.FMA(v34b, v16b, float64(0.24022650695910075)), math.FMA(v34c, v16c, float64(0.24022650695910075)), math.FMA(v34d, v16d, float64(0.24022650695910075))
+			v38a, v38b, v38c, v38d := math.FMA(v36a, v16a, float64(0.6931471805599453)), math.FMA(v36b, v16b, float64(0.6931471805599453)), math.FMA(v36c, v16c, float64(0.6931471805599453)), math.FMA(v36d, v16d, float64(0.6931471805599453))
+			v40a, v40b, v40c, v40d := math.FMA(v38a, v16a, float64(1)), math.FMA(v38b, v16b, float64(1)), math.FMA(v38c, v16c, float64(1)), math.FMA(v38d, v16d, float64(1))
+			v41a, v41b, v41c, v41d := float64(v40a*v17a), float64(v40b*v17b), float64(v40c*v17c), float64(v40d*v17d)
+			v42a, v42b, v42c, v42d := load4(dst[lane:])
+			v43a, v43b, v43c, v43d := v41a+v42a, v41b+v42b, v41c+v42c, v41d+v42d
+			store4(dst[lane:], v43a, v43b, v43c, v43d)
+			at2 += 1
 		}
-		v113a, v113b, v113c, v113d := fromBits(toBits(v60a)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v60b)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v60c)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v60d)+toBits(fromBits(0x95f619980c433)))
-		v114a, v114b, v114c, v114d := fromBits(toBits(v113a)>>52), fromBits(toBits(v113b)>>52), fromBits(toBits(v113c)>>52), fromBits(toBits(v113d)>>52)
-		v116a, v116b, v116c, v116d := fromBits(toBits(v114a)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v114b)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v114c)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v114d)|toBits(float64(4.503599627370496e+15)))
-		v118a, v118b, v118c, v118d := v116a-float64(4.503599627371519e+15), v116b-float64(4.503599627371519e+15), v116c-float64(4.503599627371519e+15), v116d-float64(4.503599627371519e+15)
-		v119a, v119b, v119c, v119d := v118a-float64(0), v118b-float64(0), v118c-float64(0), v118d-float64(0)
-		v121a, v121b, v121c, v121d := fromBits(toBits(v113a)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v113b)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v113c)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v113d)&toBits(fromBits(0xfffffffffffff)))
-		v123a, v123b, v123c, v123d := fromBits(toBits(v121a)+toBits(float64(0.7071067811865476))), fromBits(toBits(v121b)+toBits(float64(0.7071067811865476))), fromBits(toBits(v121c)+toBits(float64(0.7071067811865476))), fromBits(toBits(v121d)+toBits(float64(0.7071067811865476)))
-		v125a, v125b, v125c, v125d := v123a-float64(1), v123b-float64(1), v123c-float64(1), v123d-float64(1)
-		v127a, v127b, v127c, v127d := v125a+float64(2), v125b+float64(2), v125c+float64(2), v125d+float64(2)
-		v128a, v128b, v128c, v128d := v125a/v127a, v125b/v127b, v125c/v127c, v125d/v127d
-		v129a, v129b, v129c, v129d := float64(v128a*v128a), float64(v128b*v128b), float64(v128c*v128c), float64(v128d*v128d)
-		v132a, v132b, v132c, v132d := math.FMA(float64(0.09523809523809523), v129a, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v129b, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v129c, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v129d, float64(0.10526315789473684))
-		v134a, v134b, v134c, v134d := math.FMA(v132a, v129a, float64(0.11764705882352941)), math.FMA(v132b, v129b, float64(0.11764705882352941)), math.FMA(v132c, v129c, float64(0.11764705882352941)), math.FMA(v132d, v129d, float64(0.11764705882352941))
-		v136a, v136b, v136c, v136d := math.FMA(v134a, v129a, float64(0.13333333333333333)), math.FMA(v134b, v129b, float64(0.13333333333333333)), math.FMA(v134c, v129c, float64(0.13333333333333333)), math.FMA(v134d, v129d, float64(0.13333333333333333))
-		v138a, v138b, v138c, v138d := math.FMA(v136a, v129a, float64(0.15384615384615385)), math.FMA(v136b, v129b, float64(0.15384615384615385)), math.FMA(v136c, v129c, float64(0.15384615384615385)), math.FMA(v136d, v129d, float64(0.15384615384615385))
-		v140a, v140b, v140c, v140d := math.FMA(v138a, v129a, float64(0.18181818181818182)), math.FMA(v138b, v129b, float64(0.18181818181818182)), math.FMA(v138c, v129c, float64(0.18181818181818182)), math.FMA(v138d, v129d, float64(0.18181818181818182))
-		v142a, v142b, v142c, v142d := math.FMA(v140a, v129a, float64(0.2222222222222222)), math.FMA(v140b, v129b, float64(0.2222222222222222)), math.FMA(v140c, v129c, float64(0.2222222222222222)), math.FMA(v140d, v129d, float64(0.2222222222222222))
-		v144a, v144b, v144c, v144d := math.FMA(v142a, v129a, float64(0.2857142857142857)), math.FMA(v142b, v129b, float64(0.2857142857142857)), math.FMA(v142c, v129c, float64(0.2857142857142857)), math.FMA(v142d, v129d, float64(0.2857142857142857))
-		v146a, v146b, v146c, v146d := math.FMA(v144a, v129a, float64(0.4)), math.FMA(v144b, v129b, float64(0.4)), math.FMA(v144c, v129c, float64(0.4)), math.FMA(v144d, v129d, float64(0.4))
-		v148a, v148b, v148c, v148d := math.FMA(v146a, v129a, float64(0.6666666666666666)), math.FMA(v146b, v129b, float64(0.6666666666666666)), math.FMA(v146c, v129c, float64(0.6666666666666666)), math.FMA(v146d, v129d, float64(0.6666666666666666))
-		v149a, v149b, v149c, v149d := float64(v148a*v129a), float64(v148b*v129b), float64(v148c*v129c), float64(v148d*v129d)
-		v150a, v150b, v150c, v150d := v149a-v125a, v149b-v125b, v149c-v125c, v149d-v125d
-		v152a, v152b, v152c, v152d := float64(v119a*float64(1.9082149292705877e-10)), float64(v119b*float64(1.9082149292705877e-10)), float64(v119c*float64(1.9082149292705877e-10)), float64(v119d*float64(1.9082149292705877e-10))
-		v153a, v153b, v153c, v153d := math.FMA(v128a, v150a, v152a), math.FMA(v128b, v150b, v152b), math.FMA(v128c, v150c, v152c), math.FMA(v128d, v150d, v152d)
-		v155a, v155b, v155c, v155d := v125a+v153a, v125b+v153b, v125c+v153c, v125d+v153d
-		v156a, v156b, v156c, v156d := math.FMA(v119a, float64(0.6931471803691238), v155a), math.FMA(v119b, float64(0.6931471803691238), v155b), math.FMA(v119c, float64(0.6931471803691238), v155c), math.FMA(v119d, float64(0.6931471803691238), v155d)
-		v157a, v157b, v157c, v157d := pick(v60a == v60a, v156a, v60a), pick(v60b == v60b, v156b, v60b), pick(v60c == v60c, v156c, v60c), pick(v60d == v60d, v156d, v60d)
-		v158a, v158b, v158c, v158d := load4(dst[lane:])
-		v159a, v159b, v159c, v159d := v157a+v158a, v157b+v158b, v157c+v158c, v157d+v158d
-		v160a, v160b, v160c, v160d := pick(v60a == float64(0), fromBits(0xfff0000000000000), v159a), pick(v60b == float64(0), fromBits(0xfff0000000000000), v159b), pick(v60c == float64(0), fromBits(0xfff0000000000000), v159c), pick(v60d == float64(0), fromBits(0xfff0000000000000), v159d)
-		store4(dst[lane:], v160a, v160b, v160c, v160d)
+	}
+}
+
+func logOfScaledSumsPortable(dst []Row, a []Row, b []Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		for range len(dst) {
+			v4a, v4b, v4c, v4d := load4(a[at2][lane:])
+			v5a, v5b, v5c, v5d := load4(b[at3][lane:])
+			v10a, v10b, v10c, v10d := fromBits(toBits(v4a)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v4b)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v4c)+toBits(fromBits(0x95f619980c433))), fromBits(toBits(v4d)+toBits(fromBits(0x95f619980c433)))
+			v11a, v11b, v11c, v11d := fromBits(toBits(v10a)>>52), fromBits(toBits(v10b)>>52), fromBits(toBits(v10c)>>52), fromBits(toBits(v10d)>>52)
+			v13a, v13b, v13c, v13d := fromBits(toBits(v11a)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v11b)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v11c)|toBits(float64(4.503599627370496e+15))), fromBits(toBits(v11d)|toBits(float64(4.503599627370496e+15)))
+			v15a, v15b, v15c, v15d := v13a-float64(4.503599627371519e+15), v13b-float64(4.503599627371519e+15), v13c-float64(4.503599627371519e+15), v13d-float64(4.503599627371519e+15)
+			v16a, v16b, v16c, v16d := v15a-float64(0), v15b-float64(0), v15c-float64(0), v15d-float64(0)
+			v18a, v18b, v18c, v18d := fromBits(toBits(v10a)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v10b)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v10c)&toBits(fromBits(0xfffffffffffff))), fromBits(toBits(v10d)&toBits(fromBits(0xfffffffffffff)))
+			v20a, v20b, v20c, v20d := fromBits(toBits(v18a)+toBits(float64(0.7071067811865476))), fromBits(toBits(v18b)+toBits(float64(0.7071067811865476))), fromBits(toBits(v18c)+toBits(float64(0.7071067811865476))), fromBits(toBits(v18d)+toBits(float64(0.7071067811865476)))
+			v22a, v22b, v22c, v22d := v20a-float64(1), v20b-float64(1), v20c-float64(1), v20d-float64(1)
+			v24a, v24b, v24c, v24d := v22a+float64(2), v22b+float64(2), v22c+float64(2), v22d+float64(2)
+			v25a, v25b, v25c, v25d := v22a/v24a, v22b/v24b, v22c/v24c, v22d/v24d
+			v26a, v26b, v26c, v26d := float64(v25a*v25a), float64(v25b*v25b), float64(v25c*v25c), float64(v25d*v25d)
+			v29a, v29b, v29c, v29d := math.FMA(float64(0.09523809523809523), v26a, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v26b, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v26c, float64(0.10526315789473684)), math.FMA(float64(0.09523809523809523), v26d, float64(0.10526315789473684))
+			v31a, v31b, v31c, v31d := math.FMA(v29a, v26a, float64(0.11764705882352941)), math.FMA(v29b, v26b, float64(0.11764705882352941)), math.FMA(v29c, v26c, float64(0.11764705882352941)), math.FMA(v29d, v26d, float64(0.11764705882352941))
+			v33a, v33b, v33c, v33d := math.FMA(v31a, v26a, float64(0.13333333333333333)), math.FMA(v31b, v26b, float64(0.13333333333333333)), math.FMA(v31c, v26c, float64(0.13333333333333333)), math.FMA(v31d, v26d, float64(0.13333333333333333))
+			v35a, v35b, v35c, v35d := math.FMA(v33a, v26a, float64(0.15384615384615385)), math.FMA(v33b, v26b, float64(0.15384615384615385)), math.FMA(v33c, v26c, float64(0.15384615384615385)), math.FMA(v33d, v26d, float64(0.15384615384615385))
+			v37a, v37b, v37c, v37d := math.FMA(v35a, v26a, float64(0.18181818181818182)), math.FMA(v35b, v26b, float64(0.18181818181818182)), math.FMA(v35c, v26c, float64(0.18181818181818182)), math.FMA(v35d, v26d, float64(0.18181818181818182))
+			v39a, v39b, v39c, v39d := math.FMA(v37a, v26a, float64(0.2222222222222222)), math.FMA(v37b, v26b, float64(0.2222222222222222)), math.FMA(v37c, v26c, float64(0.2222222222222222)), math.FMA(v37d, v26d, float64(0.2222222222222222))
+			v41a, v41b, v41c, v41d := math.FMA(v39a, v26a, float64(0.2857142857142857)), math.FMA(v39b, v26b, float64(0.2857142857142857)), math.FMA(v39c, v26c, float64(0.2857142857142857)), math.FMA(v39d, v26d, float64(0.2857142857142857))
+			v43a, v43b, v43c, v43d := math.FMA(v41a, v26a, float64(0.4)), math.FMA(v41b, v26b, float64(0.4)), math.FMA(v41c, v26c, float64(0.4)), math.FMA(v41d, v26d, float64(0.4))
+			v45a, v45b, v45c, v45d := math.FMA(v43a, v26a, float64(0.6666666666666666)), math.FMA(v43b, v26b, float64(0.6666666666666666)), math.FMA(v43c, v26c, float64(0.6666666666666666)), math.FMA(v43d, v26d, float64(0.6666666666666666))
+			v46a, v46b, v46c, v46d := float64(v45a*v26a), float64(v45b*v26b), float64(v45c*v26c), float64(v45d*v26d)
+			v47a, v47b, v47c, v47d := v46a-v22a, v46b-v22b, v46c-v22c, v46d-v22d
+			v49a, v49b, v49c, v49d := float64(v16a*float64(1.9082149292705877e-10)), float64(v16b*float64(1.9082149292705877e-10)), float64(v16c*float64(1.9082149292705877e-10)), float64(v16d*float64(1.9082149292705877e-10))
+			v50a, v50b, v50c, v50d := math.FMA(v25a, v47a, v49a), math.FMA(v25b, v47b, v49b), math.FMA(v25c, v47c, v49c), math.FMA(v25d, v47d, v49d)
+			v52a, v52b, v52c, v52d := v22a+v50a, v22b+v50b, v22c+v50c, v22d+v50d
+			v53a, v53b, v53c, v53d := math.FMA(v16a, float64(0.6931471803691238), v52a), math.FMA(v16b, float64(0.6931471803691238), v52b), math.FMA(v16c, float64(0.6931471803691238), v52c), math.FMA(v16d, float64(0.6931471803691238), v52d)
+			v54a, v54b, v54c, v54d := pick(v4a == v4a, v53a, v4a), pick(v4b == v4b, v53b, v4b), pick(v4c == v4c, v53c, v4c), pick(v4d == v4d, v53d, v4d)
+			v55a, v55b, v55c, v55d := pick(v4a == float64(0), fromBits(0xfff0000000000000), v54a), pick(v4b == float64(0), fromBits(0xfff0000000000000), v54b), pick(v4c == float64(0), fromBits(0xfff0000000000000), v54c), pick(v4d == float64(0), fromBits(0xfff0000000000000), v54d)
+			v56a, v56b, v56c, v56d := v55a+v5a, v55b+v5b, v55c+v5c, v55d+v5d
+			store4(dst[at1][lane:], v56a, v56b, v56c, v56d)
+			at1 += 1
+			at2 += 1
+			at3 += 1
+		}
 	}
 }
 
@@ -453,44 +446,48 @@ func logAddPortable(dst []Row, src []Row, by *Row) {
 		at2 := 0
 		for range len(dst) {
 			v4a, v4b, v4c, v4d := load4(src[at2][lane:])
-			v5a, v5b, v5c, v5d := load4(by[lane:])
-			v6a, v6b, v6c, v6d := pick(v5a > v4a, v5a, v4a), pick(v5b > v4b, v5b, v4b), pick(v5c > v4c, v5c, v4c), pick(v5d > v4d, v5d, v4d)
-			v7a, v7b, v7c, v7d := v4a-v5a, v4b-v5b, v4c-v5c, v4d-v5d
-			v9a, v9b, v9c, v9d := fromBits(toBits(v7a)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v7b)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v7c)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v7d)|toBits(fromBits(0x8000000000000000)))
-			v11a, v11b, v11c, v11d := pick(float64(-709) > v9a, float64(-709), v9a), pick(float64(-709) > v9b, float64(-709), v9b), pick(float64(-709) > v9c, float64(-709), v9c), pick(float64(-709) > v9d, float64(-709), v9d)
-			v14a, v14b, v14c, v14d := math.FMA(v11a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v11b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v11c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v11d, float64(1.4426950408889634), float64(6.755399441056767e+15))
-			v16a, v16b, v16c, v16d := v14a-float64(6.755399441056767e+15), v14b-float64(6.755399441056767e+15), v14c-float64(6.755399441056767e+15), v14d-float64(6.755399441056767e+15)
-			v18a, v18b, v18c, v18d := math.FMA(v16a, float64(-0.6931471803691238), v11a), math.FMA(v16b, float64(-0.6931471803691238), v11b), math.FMA(v16c, float64(-0.6931471803691238), v11c), math.FMA(v16d, float64(-0.6931471803691238), v11d)
-			v20a, v20b, v20c, v20d := math.FMA(v16a, float64(-1.9082149292705877e-10), v18a), math.FMA(v16b, float64(-1.9082149292705877e-10), v18b), math.FMA(v16c, float64(-1.9082149292705877e-10), v18c), math.FMA(v16d, float64(-1.9082149292705877e-10), v18d)
-			v21a, v21b, v21c, v21d := fromBits(toBits(v14a)<<52), fromBits(toBits(v14b)<<52), fromBits(toBits(v14c)<<52), fromBits(toBits(v14d)<<52)
-			v24a, v24b, v24c, v24d := math.FMA(float64(2.5105215165633446e-08), v20a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v20b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v20c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v20d, float64(2.7620086491464503e-07))
-			v26a, v26b, v26c, v26d := math.FMA(v24a, v20a, float64(2.755725540441763e-06)), math.FMA(v24b, v20b, float64(2.755725540441763e-06)), math.FMA(v24c, v20c, float64(2.755725540441763e-06)), math.FMA(v24d, v20d, float64(2.755725540441763e-06))
-			v28a, v28b, v28c, v28d := math.FMA(v26a, v20a, float64(2.4801521299750923e-05)), math.FMA(v26b, v20b, float64(2.4801521299750923e-05)), math.FMA(v26c, v20c, float64(2.4801521299750923e-05)), math.FMA(v26d, v20d, float64(2.4801521299750923e-05))
-			v30a, v30b, v30c, v30d := math.FMA(v28a, v20a, float64(0.00019841269874817515)), math.FMA(v28b, v20b, float64(0.00019841269874817515)), math.FMA(v28c, v20c, float64(0.00019841269874817515)), math.FMA(v28d, v20d, float64(0.00019841269874817515))
-			v32a, v32b, v32c, v32d := math.FMA(v30a, v20a, float64(0.001388888891721154)), math.FMA(v30b, v20b, float64(0.001388888891721154)), math.FMA(v30c, v20c, float64(0.001388888891721154)), math.FMA(v30d, v20d, float64(0.001388888891721154))
-			v34a, v34b, v34c, v34d := math.FMA(v32a, v20a, float64(0.008333333333326136)), math.FMA(v32b, v20b, float64(0.008333333333326136)), math.FMA(v32c, v20c, float64(0.008333333333326136)), math.FMA(v32d, v20d, float64(0.008333333333326136))
-			v36a, v36b, v36c, v36d := math.FMA(v34a, v20a, float64(0.04166666666662413)), math.FMA(v34b, v20b, float64(0.04166666666662413)), math.FMA(v34c, v20c, float64(0.04166666666662413)), math.FMA(v34d, v20d, float64(0.04166666666662413))
-			v38a, v38b, v38c, v38d := math.FMA(v36a, v20a, float64(0.1666666666666667)), math.FMA(v36b, v20b, float64(0.1666666666666667)), math.FMA(v36c, v20c, float64(0.1666666666666667)), math.FMA(v36d, v20d, float64(0.1666666666666667))
-			v40a, v40b, v40c, v40d := math.FMA(v38a, v20a, float64(0.5000000000000001)), math.FMA(v38b, v20b, float64(0.5000000000000001)), math.FMA(v38c, v20c, float64(0.5000000000000001)), math.FMA(v38d, v20d, float64(0.5000000000000001))
-			v42a, v42b, v42c, v42d := math.FMA(v40a, v20a, float64(1)), math.FMA(v40b, v20b, float64(1)), math.FMA(v40c, v20c, float64(1)), math.FMA(v40d, v20d, float64(1))
-			v44a, v44b, v44c, v44d := math.FMA(v42a, v20a, float64(1)), math.FMA(v42b, v20b, float64(1)), math.FMA(v42c, v20c, float64(1)), math.FMA(v42d, v20d, float64(1))
-			v45a, v45b, v45c, v45d := float64(v44a*v21a), float64(v44b*v21b), float64(v44c*v21c), float64(v44d*v21d)
-			v47a, v47b, v47c, v47d := v45a+float64(2), v45b+float64(2), v45c+float64(2), v45d+float64(2)
-			v48a, v48b, v48c, v48d := v45a/v47a, v45b/v47b, v45c/v47c, v45d/v47d
-			v49a, v49b, v49c, v49d := float64(v48a*v48a), float64(v48b*v48b), float64(v48c*v48c), float64(v48d*v48d)
-			v52a, v52b, v52c, v52d := math.FMA(float64(0.17056574328996202), v49a, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v49b, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v49c, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v49d, float64(0.0831762102467213))
-			v54a, v54b, v54c, v54d := math.FMA(v52a, v49a, float64(0.12111791998410401)), math.FMA(v52b, v49b, float64(0.12111791998410401)), math.FMA(v52c, v49c, float64(0.12111791998410401)), math.FMA(v52d, v49d, float64(0.12111791998410401))
-			v56a, v56b, v56c, v56d := math.FMA(v54a, v49a, float64(0.1330016220256273)), math.FMA(v54b, v49b, float64(0.1330016220256273)), math.FMA(v54c, v49c, float64(0.1330016220256273)), math.FMA(v54d, v49d, float64(0.1330016220256273))
-			v58a, v58b, v58c, v58d := math.FMA(v56a, v49a, float64(0.15386630743110485)), math.FMA(v56b, v49b, float64(0.15386630743110485)), math.FMA(v56c, v49c, float64(0.15386630743110485)), math.FMA(v56d, v49d, float64(0.15386630743110485))
-			v60a, v60b, v60c, v60d := math.FMA(v58a, v49a, float64(0.18181740017818215)), math.FMA(v58b, v49b, float64(0.18181740017818215)), math.FMA(v58c, v49c, float64(0.18181740017818215)), math.FMA(v58d, v49d, float64(0.18181740017818215))
-			v62a, v62b, v62c, v62d := math.FMA(v60a, v49a, float64(0.22222224104932878)), math.FMA(v60b, v49b, float64(0.22222224104932878)), math.FMA(v60c, v49c, float64(0.22222224104932878)), math.FMA(v60d, v49d, float64(0.22222224104932878))
-			v64a, v64b, v64c, v64d := math.FMA(v62a, v49a, float64(0.2857142854504191)), math.FMA(v62b, v49b, float64(0.2857142854504191)), math.FMA(v62c, v49c, float64(0.2857142854504191)), math.FMA(v62d, v49d, float64(0.2857142854504191))
-			v66a, v66b, v66c, v66d := math.FMA(v64a, v49a, float64(0.4000000000018931)), math.FMA(v64b, v49b, float64(0.4000000000018931)), math.FMA(v64c, v49c, float64(0.4000000000018931)), math.FMA(v64d, v49d, float64(0.4000000000018931))
-			v68a, v68b, v68c, v68d := math.FMA(v66a, v49a, float64(0.6666666666666614)), math.FMA(v66b, v49b, float64(0.6666666666666614)), math.FMA(v66c, v49c, float64(0.6666666666666614)), math.FMA(v66d, v49d, float64(0.6666666666666614))
-			v70a, v70b, v70c, v70d := math.FMA(v68a, v49a, float64(2)), math.FMA(v68b, v49b, float64(2)), math.FMA(v68c, v49c, float64(2)), math.FMA(v68d, v49d, float64(2))
-			v71a, v71b, v71c, v71d := float64(v70a*v48a), float64(v70b*v48b), float64(v70c*v48c), float64(v70d*v48d)
-			v72a, v72b, v72c, v72d := v71a+v6a, v71b+v6b, v71c+v6c, v71d+v6d
-			store4(dst[at1][lane:], v72a, v72b, v72c, v72d)
+			v6a, v6b, v6c, v6d := pick(float64(-1e+300) > v4a, float64(-1e+300), v4a), pick(float64(-1e+300) > v4b, float64(-1e+300), v4b), pick(float64(-1e+300) > v4c, float64(-1e+300), v4c), pick(float64(-1e+300) > v4d, float64(-1e+300), v4d)
+			v7a, v7b, v7c, v7d := load4(by[lane:])
+			v9a, v9b, v9c, v9d := pick(float64(-1e+300) > v7a, float64(-1e+300), v7a), pick(float64(-1e+300) > v7b, float64(-1e+300), v7b), pick(float64(-1e+300) > v7c, float64(-1e+300), v7c), pick(float64(-1e+300) > v7d, float64(-1e+300), v7d)
+			v10a, v10b, v10c, v10d := v6a-v9a, v6b-v9b, v6c-v9c, v6d-v9d
+			v12a, v12b, v12c, v12d := fromBits(toBits(v10a)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v10b)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v10c)|toBits(fromBits(0x8000000000000000))), fromBits(toBits(v10d)|toBits(fromBits(0x8000000000000000)))
+			v14a, v14b, v14c, v14d := pick(float64(-709) > v12a, float64(-709), v12a), pick(float64(-709) > v12b, float64(-709), v12b), pick(float64(-709) > v12c, float64(-709), v12c), pick(float64(-709) > v12d, float64(-709), v12d)
+			v17a, v17b, v17c, v17d := math.FMA(v14a, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v14b, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v14c, float64(1.4426950408889634), float64(6.755399441056767e+15)), math.FMA(v14d, float64(1.4426950408889634), float64(6.755399441056767e+15))
+			v19a, v19b, v19c, v19d := v17a-float64(6.755399441056767e+15), v17b-float64(6.755399441056767e+15), v17c-float64(6.755399441056767e+15), v17d-float64(6.755399441056767e+15)
+			v21a, v21b, v21c, v21d := math.FMA(v19a, float64(-0.6931471803691238), v14a), math.FMA(v19b, float64(-0.6931471803691238), v14b), math.FMA(v19c, float64(-0.6931471803691238), v14c), math.FMA(v19d, float64(-0.6931471803691238), v14d)
+			v23a, v23b, v23c, v23d := math.FMA(v19a, float64(-1.9082149292705877e-10), v21a), math.FMA(v19b, float64(-1.9082149292705877e-10), v21b), math.FMA(v19c, float64(-1.9082149292705877e-10), v21c), math.FMA(v19d, float64(-1.9082149292705877e-10), v21d)
+			v24a, v24b, v24c, v24d := fromBits(toBits(v17a)<<52), fromBits(toBits(v17b)<<52), fromBits(toBits(v17c)<<52), fromBits(toBits(v17d)<<52)
+			v27a, v27b, v27c, v27d := math.FMA(float64(2.5105215165633446e-08), v23a, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v23b, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v23c, float64(2.7620086491464503e-07)), math.FMA(float64(2.5105215165633446e-08), v23d, float64(2.7620086491464503e-07))
+			v29a, v29b, v29c, v29d := math.FMA(v27a, v23a, float64(2.755725540441763e-06)), math.FMA(v27b, v23b, float64(2.755725540441763e-06)), math.FMA(v27c, v23c, float64(2.755725540441763e-06)), math.FMA(v27d, v23d, float64(2.755725540441763e-06))
+			v31a, v31b, v31c, v31d := math.FMA(v29a, v23a, float64(2.4801521299750923e-05)), math.FMA(v29b, v23b, float64(2.4801521299750923e-05)), math.FMA(v29c, v23c, float64(2.4801521299750923e-05)), math.FMA(v29d, v23d, float64(2.4801521299750923e-05))
+			v33a, v33b, v33c, v33d := math.FMA(v31a, v23a, float64(0.00019841269874817515)), math.FMA(v31b, v23b, float64(0.00019841269874817515)), math.FMA(v31c, v23c, float64(0.00019841269874817515)), math.FMA(v31d, v23d, float64(0.00019841269874817515))
+			v35a, v35b, v35c, v35d := math.FMA(v33a, v23a, float64(0.001388888891721154)), math.FMA(v33b, v23b, float64(0.001388888891721154)), math.FMA(v33c, v23c, float64(0.001388888891721154)), math.FMA(v33d, v23d, float64(0.001388888891721154))
+			v37a, v37b, v37c, v37d := math.FMA(v35a, v23a, float64(0.008333333333326136)), math.FMA(v35b, v23b, float64(0.008333333333326136)), math.FMA(v35c, v23c, float64(0.008333333333326136)), math.FMA(v35d, v23d, float64(0.008333333333326136))
+			v39a, v39b, v39c, v39d := math.FMA(v37a, v23a, float64(0.04166666666662413)), math.FMA(v37b, v23b, float64(0.04166666666662413)), math.FMA(v37c, v23c, float64(0.04166666666662413)), math.FMA(v37d, v23d, float64(0.04166666666662413))
+			v41a, v41b, v41c, v41d := math.FMA(v39a, v23a, float64(0.1666666666666667)), math.FMA(v39b, v23b, float64(0.1666666666666667)), math.FMA(v39c, v23c, float64(0.1666666666666667)), math.FMA(v39d, v23d, float64(0.1666666666666667))
+			v43a, v43b, v43c, v43d := math.FMA(v41a, v23a, float64(0.5000000000000001)), math.FMA(v41b, v23b, float64(0.5000000000000001)), math.FMA(v41c, v23c, float64(0.5000000000000001)), math.FMA(v41d, v23d, float64(0.5000000000000001))
+			v45a, v45b, v45c, v45d := math.FMA(v43a, v23a, float64(1)), math.FMA(v43b, v23b, float64(1)), math.FMA(v43c, v23c, float64(1)), math.FMA(v43d, v23d, float64(1))
+			v47a, v47b, v47c, v47d := math.FMA(v45a, v23a, float64(1)), math.FMA(v45b, v23b, float64(1)), math.FMA(v45c, v23c, float64(1)), math.FMA(v45d, v23d, float64(1))
+			v48a, v48b, v48c, v48d := float64(v47a*v24a), float64(v47b*v24b), float64(v47c*v24c), float64(v47d*v24d)
+			v50a, v50b, v50c, v50d := v48a+float64(2), v48b+float64(2), v48c+float64(2), v48d+float64(2)
+			v51a, v51b, v51c, v51d := v48a/v50a, v48b/v50b, v48c/v50c, v48d/v50d
+			v52a, v52b, v52c, v52d := float64(v51a*v51a), float64(v51b*v51b), float64(v51c*v51c), float64(v51d*v51d)
+			v55a, v55b, v55c, v55d := math.FMA(float64(0.17056574328996202), v52a, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v52b, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v52c, float64(0.0831762102467213)), math.FMA(float64(0.17056574328996202), v52d, float64(0.0831762102467213))
+			v57a, v57b, v57c, v57d := math.FMA(v55a, v52a, float64(0.12111791998410401)), math.FMA(v55b, v52b, float64(0.12111791998410401)), math.FMA(v55c, v52c, float64(0.12111791998410401)), math.FMA(v55d, v52d, float64(0.12111791998410401))
+			v59a, v59b, v59c, v59d := math.FMA(v57a, v52a, float64(0.1330016220256273)), math.FMA(v57b, v52b, float64(0.1330016220256273)), math.FMA(v57c, v52c, float64(0.1330016220256273)), math.FMA(v57d, v52d, float64(0.1330016220256273))
+			v61a, v61b, v61c, v61d := math.FMA(v59a, v52a, float64(0.15386630743110485)), math.FMA(v59b, v52b, float64(0.15386630743110485)), math.FMA(v59c, v52c, float64(0.15386630743110485)), math.FMA(v59d, v52d, float64(0.15386630743110485))
+			v63a, v63b, v63c, v63d := math.FMA(v61a, v52a, float64(0.18181740017818215)), math.FMA(v61b, v52b, float64(0.18181740017818215)), math.FMA(v61c, v52c, float64(0.18181740017818215)), math.FMA(v61d, v52d, float64(0.18181740017818215))
+			v65a, v65b, v65c, v65d := math.FMA(v63a, v52a, float64(0.22222224104932878)), math.FMA(v63b, v52b, float64(0.22222224104932878)), math.FMA(v63c, v52c, float64(0.22222224104932878)), math.FMA(v63d, v52d, float64(0.22222224104932878))
+			v67a, v67b, v67c, v67d := math.FMA(v65a, v52a, float64(0.2857142854504191)), math.FMA(v65b, v52b, float64(0.2857142854504191)), math.FMA(v65c, v52c, float64(0.2857142854504191)), math.FMA(v65d, v52d, float64(0.2857142854504191))
+			v69a, v69b, v69c, v69d := math.FMA(v67a, v52a, float64(0.4000000000018931)), math.FMA(v67b, v52b, float64(0.4000000000018931)), math.FMA(v67c, v52c, float64(0.4000000000018931)), math.FMA(v67d, v52d, float64(0.4000000000018931))
+			v71a, v71b, v71c, v71d := math.FMA(v69a, v52a, float64(0.6666666666666614)), math.FMA(v69b, v52b, float64(0.6666666666666614)), math.FMA(v69c, v52c, float64(0.6666666666666614)), math.FMA(v69d, v52d, float64(0.6666666666666614))
+			v73a, v73b, v73c, v73d := math.FMA(v71a, v52a, float64(2)), math.FMA(v71b, v52b, float64(2)), math.FMA(v71c, v52c, float64(2)), math.FMA(v71d, v52d, float64(2))
+			v74a, v74b, v74c, v74d := float64(v73a*v51a), float64(v73b*v51b), float64(v73c*v51c), float64(v73d*v51d)
+			v75a, v75b, v75c, v75d := load4(by[lane:])
+			v76a, v76b, v76c, v76d := load4(src[at2][lane:])
+			v77a, v77b, v77c, v77d := pick(v75a > v76a, v75a, v76a), pick(v75b > v76b, v75b, v76b), pick(v75c > v76c, v75c, v76c), pick(v75d > v76d, v75d, v76d)
+			v78a, v78b, v78c, v78d := v74a+v77a, v74b+v77b, v74c+v77c, v74d+v77d
+			store4(dst[at1][lane:], v78a, v78b, v78c, v78d)
 			at1 += 1
 			at2 += 1
 		}

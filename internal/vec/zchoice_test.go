@@ -9,7 +9,9 @@ var _ = register(map[string]any{
 	"LogSoftmaxOfTwo": LogSoftmaxOfTwo,
 	"Lapse":           Lapse,
 	"LogLapse":        LogLapse,
-	"LogEvidence":     LogEvidence,
+	"LogTerms":        LogTerms,
+	"SumOfExps":       SumOfExps,
+	"LogOfScaledSums": LogOfScaledSums,
 	"LogAdd":          LogAdd,
 	"MoveMeans":       MoveMeans,
 })

@@ -47,12 +47,7 @@ func (c *chooser) reset(p *model.Params) {
 	}
 }
 
-// evidence sets dst to ln(background + Σ_j exp(logWeight_j + shift) · s_j).
-func (c *chooser) evidence(dst *model.Row, logWeights []model.Row, shift *model.Row, distances []model.Row) {
-	vec.LogEvidence(dst, &c.logBackground, logWeights, shift, distances, &c.minusC)
-}
-
-// score turns each category's evidence into ln bias + gamma · evidence.
+// score turns each category's ln(evidence + background) into ln bias + gamma times that.
 func (c *chooser) score(scores []model.Row) {
 	vec.Scale(scores, scores, c.gamma)
 	vec.Add(scores, scores, c.logBias)

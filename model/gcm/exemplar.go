@@ -32,6 +32,9 @@ type exemplars struct {
 	// exp(age), and all evidence is scaled by exp(−age).
 	age, minusAge model.Row
 	updated       model.Row
+
+	terms   []model.Row // the logarithms of the background and of one category's similarities
+	largest []model.Row // by category
 }
 
 type memory struct {
@@ -61,11 +64,13 @@ func newExemplars(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
 			}
 		}
 	}
+	e.terms, e.largest = make([]model.Row, 1+total), make([]model.Row, len(e.categories))
 	return e, nil
 }
 
 func (e *exemplars) Reset(p *model.Params) {
 	e.reset(p)
+	e.terms[0] = e.logBackground
 	e.age, e.minusAge = model.Row{}, model.Row{}
 	never := vec.All(math.Inf(-1))
 	for k := range e.categories {
@@ -84,8 +89,12 @@ func (e *exemplars) Respond(t *model.Trial, scores []model.Row) {
 	}
 	for k := range e.categories {
 		m := &e.categories[k]
-		e.evidence(&scores[k], m.logWeights, &e.minusAge, m.distance.Measure(t.Features, e.attention, m.used))
+		terms := e.terms[:1+m.used]
+		e.largest[k] = e.logBackground
+		vec.LogTerms(terms[1:], &e.largest[k], m.logWeights, &e.minusAge, m.distance.Measure(t.Features, e.attention, m.used), &e.minusC)
+		vec.SumOfExps(&scores[k], terms, &e.largest[k])
 	}
+	vec.LogOfScaledSums(scores, scores, e.largest)
 	e.score(scores)
 }
 

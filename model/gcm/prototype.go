@@ -26,7 +26,7 @@ type prototypes struct {
 	distance       *distance.Layer
 	means, weights []model.Row // by category, then dimension
 	logKnown       []model.Row // 0 once a category has been taught, and −Inf before
-	keep, zero     model.Row
+	keep           model.Row   // exp(−decay)
 }
 
 func newPrototypes(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
@@ -61,10 +61,9 @@ func (p *prototypes) Respond(t *model.Trial, scores []model.Row) {
 	if scores == nil {
 		return
 	}
-	distances := p.distance.MeasureByLane(p.means, t.Features, p.attention)
-	for k := range scores {
-		p.evidence(&scores[k], p.logKnown[k:], &p.zero, distances[k:k+1])
-	}
+	vec.Scale(scores, p.distance.MeasureByLane(p.means, t.Features, p.attention), &p.minusC)
+	vec.Add(scores, scores, p.logKnown)
+	vec.LogAdd(scores, scores, &p.logBackground)
 	p.score(scores)
 }
 

@@ -12,7 +12,9 @@ func choiceKernels() []*Kernel {
 		logSoftmaxOfTwo(),
 		lapse("Lapse", "replaces p by (1 − rate)·p + rate·chance.", false),
 		lapse("LogLapse", "is Lapse for log-probabilities. It leaves alone the lanes whose rate is 0.", true),
-		evidenceScore(),
+		logTerms(),
+		sumOfExps(),
+		logOfScaledSums(),
 		logAdd(),
 		moveMeans(),
 	}
@@ -126,35 +128,49 @@ func lapse(name, doc string, ofLogs bool) *Kernel {
 	return k
 }
 
-func evidenceScore() *Kernel {
-	k := NewKernel("LogEvidence", "sets dst to Log(Exp(logBase) + Σ_j Exp(logWeight_j + shift + factor · distance_j)),\n"+
-		"without underflow. It is −Inf if every term is 0.")
-	dst, logBase := k.Row("dst"), k.Row("logBase")
+// The next three kernels are the steps of ln Σ exp(term), without underflow.
+// Apart, each fits in the registers.
+
+func logTerms() *Kernel {
+	k := NewKernel("LogTerms", "sets dst_j to logWeight_j + shift + factor · distance_j, and raises largest to the largest.")
+	dst, largest := k.Rows("dst"), k.Row("largest")
 	logWeight, shift, distance, factor := k.Rows("logWeight"), k.Row("shift"), k.Rows("distance"), k.Row("factor")
-	k.Need("len(logWeight) >= len(distance)")
-	each := func(body func(term *Value)) {
-		weight, d := logWeight.Copy(), distance.Copy()
-		k.Loop("len(distance)", func() {
-			body(weight.Load(0).Add(shift.Load(0)).Add(d.Load(0).Mul(factor.Load(0))))
-			k.Advance(1, weight, d)
-		})
-	}
-	largest := k.Var(logBase.score(0))
-	each(func(term *Value) { largest.Set(term.Max(largest)) })
-	// The largest term waits in memory, and the registers serve the exponential.
-	dst.Store(0, largest)
-	sum := k.Var(logBase.Load(0).Sub(dst.Load(0)).ExpOfNegative())
-	each(func(term *Value) { sum.Set(sum.Add(term.Sub(dst.Load(0)).ExpOfNegative())) })
-	dst.Store(0, sum.IfEqual(k.Const(0), k.Const(math.Inf(-1)), sum.LogOfSum().Add(dst.Load(0))))
+	most := k.Var(largest.score(0))
+	k.eachRow(dst, []*Cursor{logWeight, distance}, func() *Value {
+		term := distance.Load(0).MulAdd(factor.Load(0), logWeight.Load(0).Add(shift.Load(0)))
+		most.Set(term.Max(most))
+		return term
+	})
+	largest.Store(0, most)
 	return k
 }
 
-func logAdd() *Kernel {
-	return mapWithKernel("LogAdd", "sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.\n"+
-		"One of the two may be −Inf, which leaves the other as it is.", func(a, b *Value) *Value {
-		larger := b.Max(a)
-		return a.Sub(b).minusAbs().ExpOfNegative().Log1p().Add(larger)
+func sumOfExps() *Kernel {
+	k := NewKernel("SumOfExps", "sets dst to Σ_j Exp(terms_j − largest), where no term is above largest.")
+	dst, terms, largest := k.Row("dst"), k.Rows("terms"), k.Row("largest")
+	dst.Store(0, k.Const(0))
+	k.Loop("len(terms)", func() {
+		exponent := terms.Load(0).Sub(largest.Load(0)).Mul(k.Const(math.Log2E))
+		dst.Store(0, exponent.AtLeast(k.Const(-1023)).exp2InRange().Add(dst.Load(0)))
+		k.Advance(1, terms)
 	})
+	return k
+}
+
+func logOfScaledSums() *Kernel {
+	return zipKernel("LogOfScaledSums", "sets dst to Log(a) + b, for sums a from SumOfExps and their largest terms b.", func(a, b *Value) *Value {
+		return a.IfEqual(a.k.Const(0), a.k.Const(math.Inf(-1)), a.LogOfSum()).Add(b)
+	})
+}
+
+func logAdd() *Kernel {
+	k := NewKernel("LogAdd", "sets each row of dst to Log(Exp(src) + Exp(by)), without underflow.")
+	dst, src, by := k.Rows("dst"), k.Rows("src"), k.Row("by")
+	k.eachRow(dst, []*Cursor{src}, func() *Value {
+		extra := src.score(0).Sub(by.score(0)).minusAbs().ExpOfNegative().Log1p()
+		return extra.Add(by.Load(0).Max(src.Load(0)))
+	})
+	return k
 }
 
 func moveMeans() *Kernel {
