@@ -89,11 +89,18 @@ func (u *Unit) matters(loss float64) float64 {
 
 // disagreement reports a best fit that no second start of the search came close to.
 func (u *Unit) disagreement(found search.Result) []Diagnostic {
-	if len(found.Finalists) == 0 || len(found.Ends) < 2 || found.Ends[1]-found.Lowest <= u.matters(found.Lowest) {
+	if len(found.Finalists) == 0 || len(found.Ends) < 2 {
+		return nil
+	}
+	gap := found.Ends[1] - found.Lowest
+	if polished := found.Finalists; len(polished) > 1 { // a start may only have stopped short
+		gap = min(gap, polished[1].Loss-polished[0].Loss)
+	}
+	if gap <= u.matters(found.Lowest) {
 		return nil
 	}
 	others := "found nothing usable"
-	if gap := found.Ends[1] - found.Lowest; !math.IsInf(gap, 1) {
+	if !math.IsInf(gap, 1) {
 		others = fmt.Sprintf("ended at least %.2g higher in %s", gap, u.study.Loss)
 	}
 	return []Diagnostic{{Kind: StartsDisagree, Message: fmt.Sprintf("only one of %d starts led to this fit; the others %s. "+
