@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/rowfilter"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
@@ -27,7 +28,7 @@ func (r *trialReader) readAnswers(file *trialFile, t *trial) (err error) {
 	if t.category != None {
 		r.answerUses[t.category].isCategory = true
 	}
-	if t.teaches, err = r.feedback.holds(r.trialSpec, file); err != nil {
+	if t.teaches, err = r.feedback.Holds(file); err != nil {
 		return err
 	}
 	if t.teaches = t.teaches && t.category != None; !r.answered() {
@@ -44,14 +45,14 @@ func (r *trialReader) readAnswers(file *trialFile, t *trial) (err error) {
 	if t.missed {
 		return nil
 	}
-	if scored, err := r.score.holds(r.trialSpec, file); !scored || err != nil {
+	if scored, err := r.score.Holds(file); !scored || err != nil {
 		return err
 	}
 	if r.correct == nil {
 		t.response, err = r.answer(file, r.response)
 		return err
 	}
-	switch label := r.correct.label(file); truthOf(label) {
+	switch label := r.correct.label(file); rowfilter.Truth(label) {
 	case 1:
 		t.response = t.category
 	case 0:
@@ -147,6 +148,6 @@ func (r *trialReader) defaultCategories() {
 		r.table.Get("category").Errorf("the column holds both %q and %q; list the categories, as in categories = [%[1]q, ...], to say whether they differ", a, b)
 	}
 	if len(names) < 2 {
-		r.table.Get("category").Errorf("there must be two categories or more, and the column holds %s; check its name, or list them under categories", cmp.Or(quotedLabels(names), "none"))
+		r.table.Get("category").Errorf("there must be two categories or more, and the column holds %s; check its name, or list them under categories", cmp.Or(rowfilter.Quoted(names), "none"))
 	}
 }

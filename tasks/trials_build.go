@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cogsim-go/cogsim/internal/rowfilter"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
@@ -18,7 +19,7 @@ func (r *trialReader) checkMatches() {
 		}
 	}
 	if r.summary.Rows > 0 {
-		r.keep.requireMatches()
+		r.keep.RequireMatches()
 	}
 	if r.trials == 0 {
 		reasons := []string{fmt.Sprintf("%d rows were read", r.summary.Rows)}
@@ -27,9 +28,9 @@ func (r *trialReader) checkMatches() {
 		}
 		r.table.Errorf("no row is a trial: %s; check files, keep and drop", strings.Join(reasons, ", "))
 	}
-	r.feedback.requireMatches()
+	r.feedback.RequireMatches()
 	if r.answered() {
-		r.score.requireMatches()
+		r.score.RequireMatches()
 	}
 	for i, design := range r.designs {
 		// A misspelt condition would have its trials read with the study's own stimuli.
@@ -166,7 +167,7 @@ func (r *trialReader) checkFeedback() {
 	feedback := r.table.Get("feedback")
 	if len(categorised) > 1 && !feedback.Exists() {
 		feedback.Errorf("the phases %s all have categories; say which of them teach, as in feedback = { %q = %q }, or write feedback = true for all",
-			quotedLabels(categorised), r.phase.name, categorised[0])
+			rowfilter.Quoted(categorised), r.phase.name, categorised[0])
 	}
 	if taught == 0 {
 		r.table.Errorf("no trial teaches, so nothing can be learned; check category and feedback")

@@ -99,12 +99,12 @@ func (r *trialReader) skip(file *trialFile, cause any, format string) {
 
 // selects applies keep and drop to the current row.
 func (r *trialReader) selects(file *trialFile) (bool, error) {
-	failed, keepErr := r.keep.first(false, r.trialSpec, file)
+	failed, keepErr := r.keep.First(false, file)
 	if failed != nil {
 		r.skip(file, failed, "keep: not %v")
 		return false, nil
 	}
-	passed, dropErr := r.drop.first(true, r.trialSpec, file)
+	passed, dropErr := r.drop.First(true, file)
 	if passed != nil {
 		r.skip(file, passed, "drop: %v")
 		return false, nil

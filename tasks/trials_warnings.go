@@ -14,7 +14,7 @@ const fewTrials = 20
 // warn notes data that load but look wrong, in one warning for each kind of fault.
 func (r *trialReader) warn() {
 	for _, filter := range []trialFilter{r.keep, r.drop, r.feedback, r.score} {
-		filter.warnOfIdleValues()
+		filter.WarnOfIdleValues()
 	}
 	if t := r.answeredWithoutStimulus; t.n > 0 {
 		r.table.Warnf("rows with a category but no stimulus are skipped: %d, the first at %s", t.n, t.first)
