@@ -94,6 +94,12 @@ func oneOf[T ~string](what string, value T, known ...T) error {
 	return fmt.Errorf("unknown %s %.40q: %s", what, value, suggest.Fix(string(value), names))
 }
 
+// Validate reports what is wrong with the settings, whatever the data.
+func (s Settings) Validate() error {
+	_, err := s.withDefaults()
+	return err
+}
+
 // withDefaults checks the settings, and fills in those that need no data.
 func (s Settings) withDefaults() (Settings, error) {
 	s.Solver = cmp.Or(s.Solver, Ridge)

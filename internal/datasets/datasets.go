@@ -17,6 +17,14 @@ var (
 	digits string
 )
 
+// File returns peterson-barney.csv or digits.csv, or nil for any other name.
+func File(name string) []byte {
+	if text, ok := map[string]string{"peterson-barney.csv": vowels, "digits.csv": digits}[name]; ok {
+		return []byte(text)
+	}
+	return nil
+}
+
 // A Set is a row of numbers and a label for each case.
 type Set struct {
 	Inputs []string // the names of X's columns

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"encoding/csv"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/internal/engine"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/view"
+)
+
+const dataHelp = "DATA is a CSV, TSV, JSON or xlsx file with a row for each case."
+
+func rbfCommand() *cobra.Command {
+	return trainCommand(engine.Network, &cobra.Command{
+		Use:   "rbf DATA --target COL",
+		Short: "Train a radial-basis network to predict numbers or classes",
+		Long: "Train a radial-basis network to predict numbers or classes.\n" + dataHelp +
+			"\nCross-validation chooses whichever of scale, centers, width and lambda are left out.",
+		Example: "  cogsim rbf train.csv --target vowel --test new.csv\n" +
+			"  cogsim rbf curve.csv --target y --centers kmeans:10 --width pnearest:2 --normalize --save net.json",
+	})
+}
+
+func somCommand() *cobra.Command {
+	return trainCommand(engine.Map, &cobra.Command{
+		Use:     "som DATA",
+		Short:   "Train a self-organizing map",
+		Long:    "Train a self-organizing map, on which similar rows win neighbouring units.\n" + dataHelp,
+		Example: "  cogsim som digits.csv --label digit\n  cogsim som ratings.csv --grid 8x12 --lattice hex --mode batch --save map.json",
+	})
+}
+
+func trainCommand(kind engine.Kind, cmd *cobra.Command) *cobra.Command {
+	job := &engine.Job{Kind: kind, Seed: 1}
+	addKeys(cmd, job, kind.Keys())
+	save := cmd.Flags().String("save", "", "store what was learned in `FILE`, as JSON, for 'cogsim predict'")
+	seed, jobs, out := addSeed(cmd), addJobs(cmd), addOutput(cmd, kind.Tables()...)
+	cmd.Args = arguments("DATA")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if job.File, job.Jobs = args[0], jobs.value; seed.given {
+			job.Seed = uint64(seed.value)
+		}
+		if cmd.Flags().Changed("save") && *save == "" {
+			return usagef("--save is empty; name a file")
+		}
+		if err := job.Check(); err != nil {
+			return usageError{err}
+		}
+		return out.produce(func(progress func(float64)) (*result.Result, error) {
+			job.Progress = progress
+			return job.Run(cmd.Context(), *save)
+		}, view.Engine)
+	}
+	return cmd
+}
+
+func predictCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "predict SAVED DATA",
+		Short:   "Apply a saved network or map to new rows",
+		Long:    "Apply the network or map that --save stored to new rows, whose columns are matched by name.\n" + dataHelp,
+		Example: "  cogsim predict net.json new.csv --format csv",
+		Args:    arguments("SAVED", "DATA"),
+	}
+	job := &engine.Job{}
+	addKeys(cmd, job, engine.PredictKeys())
+	jobs, out := addJobs(cmd), addOutput(cmd, engine.PredictTables()...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		job.File, job.Jobs = args[1], jobs.value
+		return out.produce(func(func(float64)) (*result.Result, error) { return job.Predict(cmd.Context(), args[0]) }, view.Engine)
+	}
+	return cmd
+}
+
+// addKeys adds a flag for each of a job's keys.
+func addKeys(cmd *cobra.Command, job *engine.Job, keys []engine.Key) {
+	cmd.Flags().SortFlags = false // they are listed by topic
+	for _, key := range keys {
+		flag := cmd.Flags().VarPF(keyFlag{key, job}, key.Name, "", key.Usage)
+		directive := cobra.ShellCompDirectiveNoFileComp
+		if key.Path {
+			directive = cobra.ShellCompDirectiveDefault
+		}
+		if key.Switch {
+			flag.NoOptDefVal = "true"
+		}
+		complete(cmd, key.Name, cobra.FixedCompletions(key.Examples, directive))
+	}
+}
+
+type keyFlag struct {
+	key engine.Key
+	job *engine.Job
+}
+
+func (f keyFlag) Set(text string) error {
+	items := []string{text}
+	if f.key.List && text != "" {
+		var err error
+		if items, err = csv.NewReader(strings.NewReader(text)).Read(); err != nil {
+			return errors.New(`separate the items by commas, and put "quotes" around one that holds a comma`)
+		}
+	}
+	for _, item := range items {
+		if err := f.key.Set(f.job, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (keyFlag) String() string { return "" }
+
+func (f keyFlag) Type() string {
+	if f.key.Switch {
+		return "bool"
+	}
+	return "NAME"
+}

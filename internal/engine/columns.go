@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
+)
+
+// namedColumns returns every column that the job's keys name.
+func (j *Job) namedColumns() []string {
+	named := slices.Concat(j.targets, j.inputs, j.ignore, []string{j.label, j.id})
+	return slices.DeleteFunc(named, func(name string) bool { return name == "" })
+}
+
+func (j *Job) checkColumns() error {
+	switch {
+	case j.Kind == Network && j.targets == nil:
+		return errors.New("there is no target; name the column to predict")
+	case j.inputs != nil && j.ignore != nil:
+		return errors.New("both inputs and ignore choose the inputs; keep one")
+	case j.classify != nil && *j.classify && len(j.targets) > 1:
+		return errors.New("a classifier has one target, the column that holds each row's class")
+	}
+	return nil
+}
+
+// identifier matches the usual names of columns that number rows or people.
+var identifier = regexp.MustCompile(`^(?i:id|.*[ _.-]id|row|rowid|rownames|index|subj|subject|participant|\.\.\.1)$|[a-z]I[Dd]$`)
+
+// assign gives the file's columns their roles, under the names that it spells
+// them with. It also returns the columns that it leaves out of its own accord.
+func (j *Job) assign(r *datafile.Reader) (use roles, passed []string, err error) {
+	var numeric []int
+	if j.inputs == nil || j.Kind == Network && j.classify == nil {
+		if numeric, err = r.NumericColumns(); err != nil {
+			return use, nil, err
+		}
+	}
+	var taken []int
+	spell := func(names ...string) (spelt []string) {
+		for _, name := range names {
+			i := r.Find(name)
+			if slices.Contains(taken, i) {
+				err = fmt.Errorf("%s: column %q is named twice; each column is one input, target or label", r.Name, name)
+			}
+			taken, spelt = append(taken, i), append(spelt, r.Header()[i])
+		}
+		return spelt
+	}
+	use.targets, use.inputs, use.id = spell(j.targets...), spell(j.inputs...), j.id
+	if j.label != "" {
+		use.label = spell(j.label)[0]
+	}
+	if err != nil {
+		return use, nil, err
+	}
+	for _, target := range use.targets {
+		if j.classify != nil && !*j.classify || j.classify == nil && slices.Contains(numeric, r.Find(target)) {
+			continue
+		}
+		if len(use.targets) > 1 {
+			return use, nil, fmt.Errorf("%s: the target %q holds no numbers, and a classifier has one target; train a network for it alone", r.Name, target)
+		}
+		use.label, use.targets = target, nil
+	}
+	if j.inputs == nil {
+		if use.inputs, passed = j.defaultInputs(r, numeric); use.inputs == nil {
+			err = fmt.Errorf("%s: no column of numbers is left to be an input; the columns are %s", r.Name, suggest.List(r.Header()))
+		}
+	}
+	return use, passed, err
+}
+
+// defaultInputs returns the columns of numbers that have no other role. One that is
+// named like an identifier would give away the class of rows that are sorted by it.
+func (j *Job) defaultInputs(r *datafile.Reader, numeric []int) (inputs, passed []string) {
+	taken := map[int]bool{}
+	for _, name := range j.namedColumns() {
+		taken[r.Find(name)] = true
+	}
+	var identifiers []string
+	for i, name := range r.Header() {
+		_, isNumeric := slices.BinarySearch(numeric, i)
+		switch {
+		case name == "" || taken[i] || slices.Contains(r.Header()[:i], name) && taken[r.Find(name)]:
+		case !isNumeric:
+			passed = append(passed, name)
+		case identifier.MatchString(name):
+			identifiers = append(identifiers, name)
+		case !slices.Contains(inputs, name): // the reader sees to it that twins agree
+			inputs = append(inputs, name)
+		}
+	}
+	if inputs == nil {
+		return identifiers, passed
+	}
+	return inputs, append(identifiers, passed...)
+}
+
+// counters returns the inputs that go up by 1 from row to row.
+func (d *data) counters() (names []string) {
+	const fewest = 10 // rows; fewer may do so by chance
+	if len(d.rows) < fewest || len(d.inputs) == 1 {
+		return nil
+	}
+	for k, name := range d.inputs {
+		i := 1
+		for i < len(d.rows) && d.inputsOf(i)[k]-d.inputsOf(i - 1)[k] == float64(d.rows[i]-d.rows[i-1]) {
+			i++
+		}
+		if i == len(d.rows) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// levels returns how many values a lone target has, if they are a few whole
+// numbers that recur, as the codes of classes do. Otherwise it returns 0.
+func (d *data) levels() int {
+	const most = 30
+	seen := map[float64]bool{}
+	for _, y := range d.y {
+		if seen[y] = true; y != math.Trunc(y) || len(seen) > most {
+			return 0
+		}
+	}
+	if len(d.targets) != 1 || len(seen) < 2 || len(d.y) < 4*len(seen) {
+		return 0
+	}
+	return len(seen)
+}

@@ -1,0 +1,188 @@
+// Package engine runs radial-basis networks and self-organizing maps on data
+// files, from a command's flags or from a study, and yields tidy tables.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/datasets"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/rbf"
+	"github.com/cogsim-go/cogsim/som"
+)
+
+// A Kind is one of the two engines, named as its command and its table in a study are.
+type Kind string
+
+// The engines.
+const (
+	Network Kind = "rbf"
+	Map     Kind = "som"
+)
+
+// Tables lists what a job of this kind can yield, the main table first.
+func (k Kind) Tables() []string {
+	if k == Map {
+		return []string{"winners", "quality", "settings", "units", "points", "phases"}
+	}
+	return []string{"predictions", "quality", "settings", "units", "bias", "points", "surface"}
+}
+
+// A Job is one training of a network or a map. Its keys set the rest of it.
+type Job struct {
+	Kind     Kind
+	File     string // of the data
+	Seed     uint64
+	Jobs     int
+	Progress func(done float64) // may be nil
+
+	dir     string // that paths start from
+	builtin bool   // the data are one of the embedded sets
+
+	reading                 datafile.Options
+	inputs, ignore, targets []string
+	id, label, testFile     string
+	classify                *bool
+	split                   []float64
+	scores                  bool
+
+	startFile string // of centres or weights
+	network   rbf.Settings
+	sigma     float64
+	lattice   som.Settings
+	schedule  schedule
+}
+
+// Check reports keys that contradict each other. It reads no file.
+func (j *Job) Check() error {
+	if err := cmp.Or(j.checkColumns(), j.checkSplit()); err != nil {
+		return err
+	}
+	if j.Kind == Map {
+		return j.checkMap()
+	}
+	return j.checkNetwork()
+}
+
+// A trained is a network or a map, ready to answer.
+type trained interface {
+	Save(io.Writer) error
+	// answer returns the main table for some rows, and how well they are fitted.
+	answer(ctx context.Context, d *data) (*result.Table, []score, error)
+	// describe returns the tables of its own parts, and those from which figures are drawn.
+	describe(ctx context.Context, train, test *data) ([]*result.Table, error)
+}
+
+// An outcome is all that one training leaves.
+type outcome struct {
+	trained
+	train, test     *data // test may be nil
+	answers         *result.Table
+	scores          []score
+	settings        []setting
+	notes, warnings []string
+}
+
+// Run trains on the job's file. If save is not empty, it stores the network or map there.
+func (j *Job) Run(ctx context.Context, save string) (*result.Result, error) {
+	if save != "" {
+		if err := checkSave(save); err != nil {
+			return nil, err
+		}
+	}
+	in, err := j.load(nil)
+	if err != nil {
+		return nil, err
+	}
+	o, err := j.train(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := o.describe(ctx, o.train, o.test)
+	if err != nil {
+		return nil, err
+	}
+	r := &result.Result{Meta: in.meta}
+	r.Meta.Seed, r.Meta.Study = &j.Seed, j.resolved(in, o.settings)
+	r.Meta.Notes, r.Meta.Warnings = append(r.Meta.Notes, o.notes...), append(r.Meta.Warnings, o.warnings...)
+	r.Add(o.answers, qualityTable(o.scores), settingsTable(o.settings))
+	r.Add(parts...)
+	if err := r.Err(); err != nil || save == "" {
+		return r, err
+	}
+	return r, replaceFile(save, o.Save)
+}
+
+// train divides the rows, trains on one part and scores both.
+func (j *Job) train(ctx context.Context, in *input) (*outcome, error) {
+	o := &outcome{}
+	var err error
+	if o.train, o.test, err = j.divide(in); err != nil {
+		return nil, err
+	}
+	fit := j.trainNetwork
+	if j.Kind == Map {
+		fit = j.trainMap
+	}
+	if err := fit(ctx, in, o); err != nil {
+		return nil, err
+	}
+	for i, d := range []*data{o.train, o.test} {
+		if d == nil {
+			continue
+		}
+		var scores []score
+		if o.answers, scores, err = o.answer(ctx, d); err != nil {
+			return nil, err
+		}
+		o.scores = append(inSet([]string{"train", "test"}[i], scores), o.scores...)
+	}
+	o.scores = inOrder(o.scores)
+	return o, nil
+}
+
+// resolved returns the job as a study would state it, with every choice filled in.
+func (j *Job) resolved(in *input, settings []setting) map[string]any {
+	own := map[string]any{}
+	for _, s := range settings {
+		own[s.key] = s.value
+	}
+	return map[string]any{"data": j.resolvedData(in), string(j.Kind): own}
+}
+
+func (j *Job) resolvedData(in *input) map[string]any {
+	stated := map[string]any{"file": j.File, "inputs": in.all.inputs}
+	for key, text := range map[string]string{"test": j.testFile, "id": j.id, "label": j.label, "sheet": j.reading.Sheet, "encoding": j.reading.Encoding} {
+		if text != "" {
+			stated[key] = text
+		}
+	}
+	if j.Kind == Network {
+		stated["target"], stated["classify"] = in.all.outputs(), in.all.label != ""
+	}
+	if j.split != nil {
+		stated["split"] = j.split
+	}
+	if j.reading.Columns != nil {
+		stated["columns"] = j.reading.Columns
+	}
+	return stated
+}
+
+// open reads one of the job's files.
+func (j *Job) open(path string, opts datafile.Options) (*datafile.Reader, error) {
+	switch {
+	case path == "":
+		return nil, errors.New("the data file's name is empty")
+	case j.builtin:
+		return datafile.New(path, datasets.File(path), opts)
+	case j.dir != "" && !filepath.IsAbs(path):
+		path = filepath.Join(j.dir, path)
+	}
+	return datafile.Open(path, opts)
+}

@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/som"
+)
+
+func (j *Job) checkMap() error {
+	switch s := j.lattice; {
+	case s.Epochs != 0 && j.schedule.steps != nil:
+		return errors.New("both epochs and steps give the length of training; keep one")
+	case s.Mode == som.Batch && j.schedule.rate != nil:
+		return errors.New("batch mode has no rate; leave it out, or train online")
+	case j.startFile != "" && s.Lattice.Rows == 0:
+		return errors.New("starting weights need the grid that they lie on, such as 10x10")
+	}
+	return nil
+}
+
+// mapSettings returns the job's settings for some data, with every default filled in.
+// Their phases are the start, ordering and convergence.
+func (j *Job) mapSettings(in *input, d *data) (som.Settings, error) {
+	s := j.lattice
+	s.Seed, s.Jobs = j.Seed, j.Jobs
+	if j.startFile != "" {
+		s.Weights = in.starts[j.startFile]
+	}
+	if g := d.widestGap(true); s.Scale == som.ScalePCA && g.cells > 0 {
+		return s, fmt.Errorf("%s: scaling by pca needs every value, but %v; use zscore", d.file, g)
+	}
+	if j.schedule.steps != nil {
+		s.Epochs = 1 // the default, which is not used, might be past the limit
+	}
+	s, err := s.Resolve(d.matrix())
+	if err == nil {
+		s.Phases, s.Epochs = j.schedule.change(s.Phases[0], s.Phases[1]), 0
+		s, err = s.Resolve(d.matrix())
+	}
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", d.file, err)
+	}
+	return s, nil
+}
+
+func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
+	d := o.train
+	s, err := j.mapSettings(in, d)
+	if err != nil {
+		return err
+	}
+	m := &lattice{}
+	if d.drawable() {
+		s.AfterPhase = func(p som.Phase, then *som.Map) { m.stages = append(m.stages, stage{p.Name, then}) }
+	}
+	if j.Progress != nil {
+		s.Progress = func(done, total int) { j.Progress(float64(done) / float64(total)) }
+	}
+	if m.Map, err = som.Train(ctx, d.matrix(), s); err == nil {
+		m.own, err = m.Project(ctx, d.matrix())
+	}
+	if err == nil && d.labels != nil {
+		m.Labels, err = m.own.Labels(d.labels)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", d.file, err)
+	}
+	m.Inputs, m.trainedOn = d.inputs, d
+	o.trained, o.settings = m, j.usedByMap(s)
+	if chosen := chosenText(o.settings); chosen != "" {
+		o.notes = []string{"Chosen to suit the data: " + chosen + "."}
+	}
+	return nil
+}
+
+// usedByMap returns the keys that would train the same map again.
+func (j *Job) usedByMap(s som.Settings) []setting {
+	asked, ordering, convergence := j.lattice, s.Phases[1], s.Phases[2]
+	length := setting{"epochs", s.Epochs, asked.Epochs == 0}
+	if j.schedule.steps != nil {
+		length = setting{key: "steps", value: fmt.Sprintf("%d:%d", ordering.Steps, convergence.Steps)}
+	}
+	used := []setting{
+		{"grid", fmt.Sprintf("%dx%d", s.Lattice.Rows, s.Lattice.Cols), asked.Lattice.Rows == 0},
+		{"lattice", string(s.Lattice.Shape), false},
+		{"torus", s.Lattice.Torus, false},
+		{"mode", string(s.Mode), false},
+		{"neighbourhood", string(s.Neighbourhood), false},
+		{"init", cmp.Or(j.startFile, string(s.Init)), asked.Init == ""},
+		{"scale", string(s.Scale), asked.Scale == ""},
+		length,
+		{"sigma", j.schedule.sigma.text(ordering.Sigma, convergence.Sigma), j.schedule.sigma == nil},
+	}
+	if s.Mode == som.Online {
+		used = append(used, setting{key: "rate", value: j.schedule.rate.text(ordering.Rate, convergence.Rate)})
+	}
+	return used
+}
+
+// A lattice is a map, with what training left of it.
+type lattice struct {
+	*som.Map
+	trainedOn *data
+	own       *som.Projection // of those rows
+	stages    []stage
+}
+
+// A stage is a map as a phase left it.
+type stage struct {
+	phase string
+	*som.Map
+}
+
+func (m *lattice) answer(ctx context.Context, d *data) (*result.Table, []score, error) {
+	p := m.own
+	if d != m.trainedOn {
+		var err error
+		if p, err = m.Project(ctx, d.matrix()); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", d.file, err)
+		}
+	}
+	t := result.NewTable("winners").Integer("row").Text("id").Integer("unit", "lattice_row", "lattice_col").Number("distance").Text("label", "observed")
+	cols, placed, labelled, right := m.Lattice().Cols, 0, 0, 0
+	for i, unit := range p.Winners {
+		observed := at(d.labels, i)
+		if unit == som.NoUnit {
+			t.Add(d.rows[i], at(d.ids, i), nil, nil, nil, nil, "", observed)
+			continue
+		}
+		t.Add(d.rows[i], at(d.ids, i), unit+1, unit/cols+1, unit%cols+1, p.Distances[i], at(m.Labels, unit), observed)
+		if placed++; observed == "" {
+			continue
+		}
+		if labelled++; observed == at(m.Labels, unit) {
+			right++
+		}
+	}
+	s := mapScore(p, placed)
+	if labelled > 0 {
+		s.values["accuracy"] = float64(right) / float64(labelled)
+	}
+	return t, []score{s}, nil
+}
+
+func mapScore(p *som.Projection, rows int) score {
+	return score{n: rows, values: map[string]float64{"quantization_error": p.QuantizationError, "topographic_error": p.TopographicError}}
+}
+
+func (m *lattice) describe(_ context.Context, train, test *data) ([]*result.Table, error) {
+	l, weights, heights := m.Lattice(), m.Weights(), m.UMatrix()
+	units := result.NewTable("units").Integer("unit", "lattice_row", "lattice_col").Number("x", "y").
+		Integer("hits").Number("u_matrix").Text("label").Number(inputColumns(train.inputs)...)
+	for unit := range l.Units() {
+		row, col := unit/l.Cols, unit%l.Cols
+		x, y := l.Position(unit)
+		units.Add(unit+1, row+1, col+1, x, y, m.own.Hits[unit], heights.At(row, col), at(m.Labels, unit), weights.RawRowView(unit))
+	}
+	if !train.drawable() {
+		return []*result.Table{units}, nil
+	}
+	phases := result.NewTable("phases").Text("phase").Integer("unit", "lattice_row", "lattice_col").Number(inputColumns(train.inputs)...)
+	for _, s := range m.stages {
+		weights := s.Weights()
+		for unit := range l.Units() {
+			phases.Add(s.phase, unit+1, unit/l.Cols+1, unit%l.Cols+1, weights.RawRowView(unit))
+		}
+	}
+	return []*result.Table{units, pointsTable(train, test), phases}, nil
+}

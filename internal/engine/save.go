@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"bufio"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/cogsim-go/cogsim/internal/saved"
+	"github.com/cogsim-go/cogsim/rbf"
+	"github.com/cogsim-go/cogsim/som"
+)
+
+// kindOf returns the engine that a saved file is for, or "" for any other content.
+func kindOf(r io.Reader) Kind {
+	var header saved.Header
+	if json.NewDecoder(withoutMark(r)).Decode(&header) != nil {
+		return ""
+	}
+	return map[string]Kind{rbf.Format: Network, som.Format: Map}[header.Format]
+}
+
+// withoutMark drops the byte-order mark that some editors add.
+func withoutMark(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' {
+		_ = buffered.UnreadRune() // it cannot fail straight after a read
+	}
+	return buffered
+}
+
+// checkSave reports, before any work, what would stop replaceFile.
+func checkSave(path string) error {
+	target, _, err := saveTarget(path)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Dir(target)
+	for _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	f, err := draftIn(dir)
+	if err != nil {
+		return cannotSave(path, err)
+	}
+	return errors.Join(f.Close(), os.Remove(f.Name()))
+}
+
+// saveTarget follows any link, and refuses to replace anything but a saved network or map.
+// The file's details are nil if it is new.
+func saveTarget(path string) (string, fs.FileInfo, error) {
+	if os.IsPathSeparator(path[len(path)-1]) {
+		return "", nil, fmt.Errorf("%s is a folder; name a file to save in, such as %[1]smodel.json", path)
+	}
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return path, nil, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", nil, cannotSave(path, err)
+	}
+	if info.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_RDWR, 0) // a file that is read-only is to stay as it is
+		if err != nil {
+			return "", nil, cannotSave(path, err)
+		}
+		defer f.Close()
+		if kindOf(f) != "" {
+			target, err := filepath.EvalSymlinks(path)
+			return target, info, err
+		}
+	}
+	return "", nil, fmt.Errorf("%s already exists and is no saved network or map, so it is not replaced; choose another name", path)
+}
+
+func draftIn(dir string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(dir, ".cogsim-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func cannotSave(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot save in %s: %w", path, err)
+}
+
+// replaceFile writes a draft and renames it, so that an interruption leaves any earlier file whole.
+func replaceFile(path string, write func(io.Writer) error) error {
+	target, earlier, err := saveTarget(path)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return cannotSave(path, err)
+	}
+	f, err := draftIn(filepath.Dir(target))
+	if err != nil {
+		return cannotSave(path, err)
+	}
+	if earlier != nil {
+		err = f.Chmod(earlier.Mode().Perm())
+	}
+	if err = errors.Join(err, write(f), f.Sync(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), target)
+	}
+	if err != nil {
+		return errors.Join(cannotSave(path, err), os.Remove(f.Name()))
+	}
+	return nil
+}
