@@ -1,6 +1,8 @@
 package cli
 
 import (
+	_ "embed"
+	"encoding/json"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,20 +12,62 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
+// storedPhenomena holds a phenomenon for each built-in study that has checks. TestPhenomena writes it.
+//
+//go:embed phenomena.json
+var storedPhenomena []byte
+
+// A phenomenon is how the fitted models do on a study's checks.
+type phenomenon struct {
+	Study  string
+	Checks []string
+	Models []verdict
+}
+
+type verdict struct {
+	Model   string
+	Values  []float64 // of its parameters
+	Holds   []bool    // by check
+	Margins []float64
+}
+
+// split names the models that pass a check, and those that do not.
+func (p *phenomenon) split(check int) (pass, fail string) {
+	names := map[bool][]string{}
+	for _, v := range p.Models {
+		names[v.Holds[check]] = append(names[v.Holds[check]], v.Model)
+	}
+	return strings.Join(names[true], ", "), strings.Join(names[false], ", ")
+}
+
 func studiesCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "studies", Short: "List the built-in studies", Args: arguments()}
-	out := addOutput(cmd, "studies")
+	cmd := &cobra.Command{Use: "studies", Short: "List the built-in studies, and which model reproduces which phenomenon", Args: arguments()}
+	out := addOutput(cmd, "studies", "phenomena")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		t := result.NewTable("studies").Text("study", "title", "models", "source")
+		studies := result.NewTable("studies").Text("study", "title", "models", "source")
 		for _, b := range tasks.Builtins() {
 			study, err := b.Load()
 			if err != nil {
 				return err
 			}
-			t.Add(b.Name, b.Title, strings.Join(sectionNames(study.Models), ", "), b.Source)
+			studies.Add(b.Name, b.Title, strings.Join(sectionNames(study.Models), ", "), b.Source)
 		}
-		return out.deliver(&result.Result{Tables: []*result.Table{t}}, func(*result.Result) render.View {
-			return render.View{{Table: render.Show(t, "study", "title", "models")}}
+		var stored []phenomenon
+		if err := json.Unmarshal(storedPhenomena, &stored); err != nil {
+			return err
+		}
+		phenomena := result.NewTable("phenomena").Text("study", "check", "reproduced_by", "missed_by")
+		for _, p := range stored {
+			for i, check := range p.Checks {
+				pass, fail := p.split(i)
+				phenomena.Add(p.Study, check, pass, fail)
+			}
+		}
+		return out.deliver(&result.Result{Tables: []*result.Table{studies, phenomena}}, func(*result.Result) render.View {
+			return render.View{
+				{Table: render.Show(studies, "study", "title", "models")},
+				{Heading: "Phenomena, with each model at its best fit where there are data", Table: render.Show(phenomena)},
+			}
 		})
 	}
 	return cmd

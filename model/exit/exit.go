@@ -40,42 +40,63 @@ const shifts = 10
 
 // The cues are the dimensions and then the bias.
 type cohort struct {
-	task  *tasks.Task
-	nodes distance.Points
+	task   *tasks.Task
+	nodes  distance.Points
+	cuesOf [][]int // those present in each stimulus
 
-	factor, phi, power, shiftRate, gainRate, weightRate, salience model.Row
+	factor, phi, gainRate, weightRate, salience model.Row
 
 	w []model.Row // by cue and category
 	v []model.Row // by node and cue
 
 	// Of the current trial:
-	gaps, ones, activations              []model.Row
-	present, first, gains, alpha, slopes []model.Row
-	inverse                              model.Row // 1/‖g‖
-	out, errors                          []model.Row
+	gaps, ones, activations []model.Row
+	byCue, first            []model.Row
+	shown                   [model.Lanes][]int
+	focus                   focus
+}
+
+// A focus holds only the cues that are present, since the shifts are most of
+// the work. Slot s of a lane is that lane's cue number s, or is empty.
+type focus struct {
+	slots                            int
+	power, rate                      model.Row
+	present, gains, alpha, slopes, w []model.Row
+	inverse                          model.Row // 1/‖g‖
+	out, errors                      []model.Row
+}
+
+func rows(n int) []model.Row { return make([]model.Row, n) }
+
+func newFocus(cues, categories int) focus {
+	return focus{
+		slots: cues, present: rows(cues), gains: rows(cues), alpha: rows(cues), slopes: rows(cues),
+		w: rows(cues * categories), out: rows(categories), errors: rows(categories),
+	}
 }
 
 func newCohort(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
-	for _, s := range task.Stimuli {
+	cuesOf := make([][]int, len(task.Stimuli))
+	for n, s := range task.Stimuli {
 		for i, x := range s.Features {
-			if x != 0 && x != 1 && !math.IsNaN(x) {
+			if x == 1 {
+				cuesOf[n] = append(cuesOf[n], i)
+			} else if x != 0 && !math.IsNaN(x) {
 				return nil, fmt.Errorf("exit needs cues that are 1 (present) or 0 (absent), but dimension %s has the value %v; "+
 					"give each value a dimension of its own, or leave the model out", task.Dimensions[i], x)
 			}
 		}
+		cuesOf[n] = append(cuesOf[n], len(s.Features))
 	}
 	nodes, _ := distance.Taught(task)
 	if err := distance.CheckSize(task, float64(nodes.Len())); err != nil {
 		return nil, err
 	}
-	rows := func(n int) []model.Row { return make([]model.Row, n) }
 	cues, categories := len(task.Dimensions)+1, len(task.Categories)
-	ones := slices.Repeat([]model.Row{vec.All(1)}, cues)
 	return &cohort{
-		task: task, nodes: nodes, w: rows(cues * categories), v: rows(nodes.Len() * cues),
-		gaps: rows(len(nodes.Features)), ones: ones[1:], activations: rows(nodes.Len()),
-		present: slices.Clone(ones), first: rows(cues), gains: rows(cues), alpha: rows(cues), slopes: rows(cues),
-		out: rows(categories), errors: rows(categories),
+		task: task, nodes: nodes, cuesOf: cuesOf, w: rows(cues * categories), v: rows(nodes.Len() * cues),
+		gaps: rows(len(nodes.Features)), ones: slices.Repeat([]model.Row{vec.All(1)}, cues-1), activations: rows(nodes.Len()),
+		byCue: rows(cues), first: rows(cues), focus: newFocus(cues, categories),
 	}, nil
 }
 
@@ -83,56 +104,87 @@ func (c *cohort) Reset(p *model.Params) {
 	for lane, specificity := range p.Get("c") {
 		c.factor[lane] = -specificity * math.Log2E
 	}
-	c.phi, c.power, c.salience = *p.Get("phi"), *p.Get("power"), *p.Get("salience")
-	c.shiftRate, c.gainRate, c.weightRate = *p.Get("lambda_g"), *p.Get("lambda_x"), *p.Get("lambda_w")
+	c.phi, c.focus.power, c.salience = *p.Get("phi"), *p.Get("power"), *p.Get("salience")
+	c.focus.rate, c.gainRate, c.weightRate = *p.Get("lambda_g"), *p.Get("lambda_x"), *p.Get("lambda_w")
 	clear(c.w)
 	clear(c.v)
-	clear(c.alpha)
 }
 
 // Activations stop falling at 2⁻³³³, which keeps clear of denormal numbers.
 var negligible = vec.All(-333)
 
 func (c *cohort) Respond(t *model.Trial, scores []model.Row) {
-	bias := len(t.Features)
 	vec.Gaps(c.gaps, c.nodes.Features, t.Features)
 	vec.RowSums(c.activations, c.gaps, c.ones)
 	vec.Activate(c.activations, c.activations, &c.factor, &negligible)
 
-	vec.ZeroMissing(c.present[:bias], t.Features)
-	vec.ColumnSums(c.gains, c.v, c.activations)
-	vec.Mul(c.gains, c.gains, c.present) // so that an absent cue cannot overflow
-	vec.ExpRows(c.gains, c.gains)
-	vec.Mul(c.gains, c.gains, c.present)
-	vec.Scale(c.gains[bias:], c.gains[bias:], &c.salience)
-	c.attend()
-	vec.Scale(scores, c.out, &c.phi)
+	bias := c.byCue[len(t.Features):]
+	vec.ColumnSums(c.byCue, c.v, c.activations)
+	vec.ExpRows(c.byCue, c.byCue)
+	vec.Scale(bias, bias, &c.salience)
+	c.gather(t)
+	c.focus.attend()
+	vec.Scale(scores, c.focus.out, &c.phi)
 }
 
-// attend computes α and o from the gains.
-func (c *cohort) attend() {
-	vec.NormalizeGains(c.alpha, c.slopes, &c.inverse, c.gains, &c.power)
-	vec.ColumnSums(c.out, c.w, c.alpha)
+// gather brings the gains and weights of the present cues into focus.
+func (c *cohort) gather(t *model.Trial) {
+	f, categories := &c.focus, len(c.focus.out)
+	f.slots = 0
+	for lane := range c.shown {
+		c.shown[lane] = c.cuesOf[t.Stimulus(lane)]
+		f.slots = max(f.slots, len(c.shown[lane]))
+	}
+	clear(f.present[:f.slots])
+	clear(f.gains[:f.slots])
+	clear(f.w[:f.slots*categories])
+	for lane, cues := range &c.shown {
+		for slot, cue := range cues {
+			f.present[slot][lane], f.gains[slot][lane] = 1, c.byCue[cue][lane]
+			to, from := f.w[slot*categories:][:categories], c.w[cue*categories:][:categories]
+			for k := range to {
+				to[k][lane] = from[k][lane]
+			}
+		}
+	}
+}
+
+// spread returns the values of slots by cue, with 0 for the absent cues.
+func (c *cohort) spread(bySlot []model.Row) []model.Row {
+	clear(c.byCue)
+	for lane, cues := range &c.shown {
+		for slot, cue := range cues {
+			c.byCue[cue][lane] = bySlot[slot][lane]
+		}
+	}
+	return c.byCue
 }
 
 func (c *cohort) Learn(t *model.Trial) {
-	copy(c.first, c.gains)
+	f, first := &c.focus, c.first[:c.focus.slots]
+	copy(first, f.gains)
 	for range shifts {
-		c.shift(t.Category)
+		f.shift(t.Category)
 	}
-	vec.OutputErrors(c.errors, c.out, t.Category, 0, math.Inf(1))
-	vec.DeltaRule(c.w, c.alpha, c.errors, &c.weightRate)
-	vec.MulByChange(c.first, c.gains, c.first)
-	vec.DeltaRule(c.v, c.activations, c.first, &c.gainRate)
-}
-
-// shift adds λ_g Σ_k e_k (w_ki − α_i^(P−1) o_k) / ‖g‖ to the gain of each present cue.
-func (c *cohort) shift(category *model.Row) {
-	vec.OutputErrors(c.errors, c.out, category, 0, math.Inf(1))
-	vec.ShiftGains(c.gains, c.present, c.slopes, c.w, c.errors, c.out, &c.shiftRate, &c.inverse)
-	c.attend()
+	vec.OutputErrors(f.errors, f.out, t.Category, 0, math.Inf(1))
+	vec.DeltaRule(c.w, c.spread(f.alpha), f.errors, &c.weightRate)
+	vec.MulByChange(first, f.gains, first)
+	vec.DeltaRule(c.v, c.activations, c.spread(first), &c.gainRate)
 }
 
 func (c *cohort) State() []model.Variable {
-	return model.AttentionVariables(c.task, c.alpha[:len(c.task.Dimensions)])
+	return model.AttentionVariables(c.task, c.spread(c.focus.alpha)[:len(c.task.Dimensions)])
+}
+
+// attend computes α and o from the gains.
+func (f *focus) attend() {
+	vec.NormalizeGains(f.alpha[:f.slots], f.slopes[:f.slots], &f.inverse, f.gains[:f.slots], &f.power)
+	vec.ColumnSums(f.out, f.w, f.alpha[:f.slots])
+}
+
+// shift adds λ_g Σ_k e_k (w_ki − α_i^(P−1) o_k) / ‖g‖ to each gain.
+func (f *focus) shift(category *model.Row) {
+	vec.OutputErrors(f.errors, f.out, category, 0, math.Inf(1))
+	vec.ShiftGains(f.gains[:f.slots], f.present, f.slopes, f.w, f.errors, f.out, &f.rate, &f.inverse)
+	f.attend()
 }

@@ -92,12 +92,9 @@ func plain(p map[string]float64, stimuli [][]float64, taught []bool, categories 
 func TestShiftMatchesFiniteDifferences(t *testing.T) {
 	const cues, categories, rate = 4, 3, 0.01
 	rng := rand.New(rand.NewPCG(1, 2))
-	rows := func(n int) []model.Row { return make([]model.Row, n) }
 	for _, power := range []float64{1, 1.5, 2.48, 20} {
-		c := &cohort{
-			power: vec.All(power), shiftRate: vec.All(rate), w: rows(cues * categories), present: rows(cues),
-			gains: rows(cues), alpha: rows(cues), slopes: rows(cues), out: rows(categories), errors: rows(categories),
-		}
+		c := newFocus(cues, categories)
+		c.power, c.rate = vec.All(power), vec.All(rate)
 		g, w := make([]float64, cues), matrix(categories, cues)
 		for i := range g {
 			g[i] = 1 + rng.Float64()

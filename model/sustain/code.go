@@ -8,37 +8,29 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
-const (
-	// maxValues is the most values that a dimension can have and still be taken as nominal.
-	maxValues = 16
-	// missing stands for the unit of a missing feature.
-	missing = -1
-)
+// maxValues is the most values that a dimension can have and still be taken as nominal.
+const maxValues = 16
 
-// A code gives each value of each dimension an input unit.
-type code struct {
-	units  int
-	values []float64 // by unit
-	first  []int     // dimension i has the units from first[i] up to first[i+1]
-}
-
-func newCode(task *tasks.Task) (*code, error) {
-	c := &code{first: []int{0}}
-	for i := range task.Dimensions {
-		values, err := nominalValues(task, i)
-		if err != nil {
-			return nil, err
-		}
-		c.values = append(c.values, values...)
-		c.first = append(c.first, len(c.values))
-	}
-	c.units = len(c.values)
+// code returns the value that turns on each input unit. Every dimension has
+// the same number of units, and the spare ones have NaN.
+func code(task *tasks.Task) (units []float64, err error) {
 	for _, s := range task.Stimuli {
 		if !slices.ContainsFunc(s.Features, func(x float64) bool { return !math.IsNaN(x) }) {
 			return nil, fmt.Errorf("sustain cannot compare a stimulus whose features are all missing, such as %s%v, with its clusters; remove the stimulus, or leave the model out", s.Name, s.Features)
 		}
 	}
-	return c, nil
+	values, width := make([][]float64, len(task.Dimensions)), 1
+	for i := range values {
+		if values[i], err = nominalValues(task, i); err != nil {
+			return nil, err
+		}
+		width = max(width, len(values[i]))
+	}
+	units = slices.Repeat([]float64{math.NaN()}, len(values)*width)
+	for i := range values {
+		copy(units[i*width:], values[i])
+	}
+	return units, nil
 }
 
 // nominalValues returns a dimension's values, unless they look like measurements.
@@ -57,17 +49,4 @@ func nominalValues(task *tasks.Task, dimension int) (values []float64, err error
 		return nil, fmt.Errorf(advice, name, fmt.Sprintf("%d values, such as %v", len(values), values[i]))
 	}
 	return values, nil
-}
-
-// find sets the unit that each of a stimulus's features turns on.
-func (c *code) find(units []int, x []float64) {
-	for i := range units {
-		found := missing
-		for unit := c.first[i]; unit < c.first[i+1]; unit++ {
-			if c.values[unit] == x[i] {
-				found = unit
-			}
-		}
-		units[i] = found
-	}
 }

@@ -26,172 +26,127 @@ func Model() *model.Type {
 			{Name: "d", Doc: "decisiveness of choice", Free: true, Start: 16.924073, Min: 0.01, Max: 50},
 			{Name: "eta", Doc: "learning rate", Free: true, Start: 0.092327, Min: 0.001, Max: 1, Domain: model.Proportion},
 		},
-		New: model.LiftScores(newLearner),
+		New: newCohort,
 	}
 }
 
 // tied is the relative difference within which two values count as equal.
 const tied = 1e-12
 
-type learner struct {
+// A cohort has room for as many clusters as any of its learners has recruited.
+type cohort struct {
 	task                *tasks.Task
-	code                *code
-	focus, beta, d, eta float64
+	values              []float64 // of each input unit, as from code
+	focus, beta, d, eta model.Row
 
-	tunings []float64 // λ
-	// A cluster's position is kept as its distance μ from each value of each
-	// dimension. Moving the position moves those by the same rule.
-	distances []float64 // by cluster and unit
-	weights   []float64 // by cluster and category
+	count   model.Row   // of clusters
+	tunings []model.Row // λ
+	// A cluster's position is kept as its distance μ from each input unit.
+	// Moving the position moves those by the same rule.
+	distances []model.Row // by cluster and unit
+	weights   []model.Row // by cluster and category
 
 	// Of the current trial:
-	units       []int
-	activations []float64 // H
-	winner      int
-	output      float64 // O
-	shares      []float64
+	input, shares, activations []model.Row
+	winner, output             model.Row
+	ownDistances, ownWeights   []model.Row // the winner's
+	out, errors                []model.Row
 }
 
-func newLearner(task *tasks.Task, _ *model.Spec) (model.Learner, error) {
-	code, err := newCode(task)
-	n := len(task.Dimensions)
-	return &learner{task: task, code: code, tunings: make([]float64, n), shares: make([]float64, n), units: make([]int, n)}, err
+func newCohort(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
+	values, err := code(task)
+	if err != nil {
+		return nil, err
+	}
+	rows := func(n int) []model.Row { return make([]model.Row, n) }
+	dimensions, categories := len(task.Dimensions), len(task.Categories)
+	return &cohort{
+		task: task, values: values, tunings: rows(dimensions), shares: rows(dimensions),
+		input: rows(len(values)), ownDistances: rows(len(values)),
+		ownWeights: rows(categories), out: rows(categories), errors: rows(categories),
+	}, nil
 }
 
-func (l *learner) Reset(p model.Values) {
-	l.focus, l.beta, l.d, l.eta = p.Get("focus"), p.Get("beta"), p.Get("d"), p.Get("eta")
-	l.distances, l.weights, l.activations = l.distances[:0], l.weights[:0], l.activations[:0]
-	for i := range l.tunings {
-		l.tunings[i] = 1
+func (c *cohort) Reset(p *model.Params) {
+	c.focus, c.beta, c.d, c.eta = *p.Get("focus"), *p.Get("beta"), *p.Get("d"), *p.Get("eta")
+	c.count, c.distances, c.weights, c.activations = model.Row{}, c.distances[:0], c.weights[:0], c.activations[:0]
+	for i := range c.tunings {
+		c.tunings[i] = vec.All(1)
 	}
 }
 
-func (l *learner) Respond(x, scores []float64) {
-	l.code.find(l.units, x)
-	if len(l.activations) == 0 {
-		return
-	}
-	l.activate()
-	best := slices.Max(l.activations)
-	l.compete(slices.IndexFunc(l.activations, func(h float64) bool { return h >= best*(1-tied) }))
-	for k, w := range l.winnerWeights() {
-		scores[k] = l.d * w * l.output
-	}
+func (c *cohort) Respond(t *model.Trial, scores []model.Row) {
+	vec.OneHot(c.input, c.values, t.Features)
+	vec.TuningShares(c.shares, c.tunings, t.Features, &c.focus)
+	vec.ClusterActivations(c.activations, c.distances, c.input, c.tunings, c.shares, &c.count)
+	vec.Compete(&c.winner, &c.output, c.activations, &c.beta, tied)
+	c.readOut()
+	vec.Scale(scores, c.out, &c.d)
 }
 
-func (l *learner) activate() {
-	top, total := 0.0, 0.0
-	for i, unit := range l.units {
-		if unit != missing {
-			top = max(top, l.tunings[i])
+// readOut computes C from the winner's weights.
+func (c *cohort) readOut() {
+	vec.TakeByLane(c.ownWeights, c.weights, &c.winner)
+	vec.Scale(c.out, c.ownWeights, &c.output)
+}
+
+func (c *cohort) Learn(t *model.Trial) {
+	winner, recruited := c.winner, false
+	for lane, category := range t.Category {
+		if category >= 0 && !c.favours(lane, int(category)) {
+			winner[lane], recruited = c.count[lane], true
+			c.recruit(lane, t.Features)
 		}
 	}
-	for i, unit := range l.units {
-		if unit != missing {
-			l.shares[i] = vec.Pow(l.tunings[i]/top, l.focus)
-			total += l.shares[i]
-		}
+	if recruited {
+		vec.Compete(&c.winner, &c.output, c.activations, &c.beta, tied)
+		c.winner = winner // a new cluster wins even a tie
+		c.readOut()
 	}
-	for j := range l.activations {
-		sum := 0.0
-		for i, unit := range l.units {
-			if unit != missing {
-				sum += float64(l.shares[i] * vec.Exp(-l.tunings[i]*l.distances[j*l.code.units+unit]))
-			}
-		}
-		l.activations[j] = sum / total
-	}
-}
+	vec.OutputErrors(c.errors, c.out, t.Category, 0, 0)
+	vec.DeltaRule(c.ownWeights, vec.One(&c.output), c.errors, &c.eta)
+	vec.PutByLane(c.weights, c.ownWeights, &c.winner)
 
-func (l *learner) compete(winner int) {
-	l.winner, l.output = winner, 0
-	h, total := l.activations[winner], 0.0
-	if h == 0 {
-		return
-	}
-	for _, other := range l.activations {
-		if other > 0 {
-			total += vec.Pow(other/h, l.beta)
-		}
-	}
-	l.output = h / total
-}
-
-func (l *learner) winnerWeights() []float64 {
-	n := len(l.task.Categories)
-	return l.weights[l.winner*n:][:n]
-}
-
-func (l *learner) Learn(_ []float64, category int) {
-	if !l.favours(category) {
-		l.recruit()
-	}
-	weights := l.winnerWeights()
-	for k, w := range weights {
-		c := float64(w * l.output)
-		target := min(c, 0)
-		if k == category {
-			target = max(c, 1)
-		}
-		weights[k] += float64(l.eta * (target - c) * l.output)
-	}
-	distances := l.distances[l.winner*l.code.units:]
-	for i, unit := range l.units {
-		if unit == missing {
-			continue
-		}
-		scaled := float64(l.tunings[i] * distances[unit])
-		l.tunings[i] += float64(l.eta * vec.Exp(-scaled) * (1 - scaled))
-		l.move(distances, i, l.eta)
-	}
+	vec.TakeByLane(c.ownDistances, c.distances, &c.winner)
+	vec.TuneAndMove(c.tunings, c.ownDistances, c.input, t.Features, &c.eta, t.Category)
+	vec.PutByLane(c.distances, c.ownDistances, &c.winner)
 }
 
 // favours reports whether a category's output is strictly the largest.
-func (l *learner) favours(category int) bool {
-	if len(l.activations) == 0 || l.output == 0 {
-		return false
-	}
-	weights := l.winnerWeights()
-	for k, w := range weights {
-		if k != category && weights[category]-w <= tied*math.Abs(w) {
+func (c *cohort) favours(lane, category int) bool {
+	own := c.out[category][lane]
+	for k := range c.out {
+		if other := c.out[k][lane]; k != category && own-other <= tied*math.Abs(other) {
 			return false
 		}
 	}
 	return true
 }
 
-// recruit adds a cluster on the stimulus, and makes it the winner.
-func (l *learner) recruit() {
-	first := len(l.distances)
-	for range l.code.units {
-		l.distances = append(l.distances, 0.5) // that of a position with no unit on
+// recruit gives a lane a cluster on its stimulus.
+func (c *cohort) recruit(lane int, x []model.Row) {
+	j, units := int(c.count[lane]), len(c.input)
+	if j == len(c.activations) {
+		c.activations, c.distances, c.weights = extend(c.activations, 1), extend(c.distances, units), extend(c.weights, len(c.out))
 	}
-	for i, unit := range l.units {
-		if unit != missing {
-			l.move(l.distances[first:], i, 1)
+	for unit := range units {
+		distance := 1 - c.input[unit][lane]
+		if math.IsNaN(x[unit*len(x)/units][lane]) {
+			distance = 0.5 // that of a position with no unit on
 		}
+		c.distances[j*units+unit][lane] = distance
 	}
-	for range l.task.Categories {
-		l.weights = append(l.weights, 0)
-	}
-	l.activations = append(l.activations, 1)
-	l.compete(len(l.activations) - 1)
+	c.activations[j][lane] = 1
+	c.count[lane]++
 }
 
-// move takes a cluster some share of the way to the stimulus on one dimension.
-func (l *learner) move(distances []float64, dimension int, share float64) {
-	for unit := l.code.first[dimension]; unit < l.code.first[dimension+1]; unit++ {
-		target := 1.0
-		if unit == l.units[dimension] {
-			target = 0
-		}
-		distances[unit] += float64(share * (target - distances[unit]))
-	}
+// extend appends n rows of zeros.
+func extend(rows []model.Row, n int) []model.Row {
+	longer := slices.Grow(rows, n)[:len(rows)+n]
+	clear(longer[len(rows):])
+	return longer
 }
 
-func (l *learner) State(show func(name string, value float64)) {
-	show("clusters", float64(len(l.activations)))
-	for i, name := range l.task.Dimensions {
-		show("attention."+name, l.tunings[i])
-	}
+func (c *cohort) State() []model.Variable {
+	return append([]model.Variable{{Name: "clusters", Values: &c.count}}, model.AttentionVariables(c.task, c.tunings)...)
 }

@@ -1,0 +1,176 @@
+package main
+
+import "math"
+
+// The kernels of clusters over nominal dimensions, as in SUSTAIN. Each of D
+// dimensions has V input units, and the distance of cluster j from unit v of
+// dimension i is distances[(j*D+i)*V+v].
+
+func clusterKernels() []*Kernel {
+	return []*Kernel{
+		oneHot(), tuningShares(), clusterActivations(), compete(), tuneAndMove(),
+		byLane("TakeByLane", "sets part_i to all[index*len(part)+i], or to 0 if there is no such row.", false),
+		byLane("PutByLane", "sets all[index*len(part)+i] to part_i, if there is such a row.", true),
+	}
+}
+
+func oneHot() *Kernel {
+	k := NewKernel("OneHot", "sets input[i*V+v] to 1 where x_i equals values[i*V+v], and otherwise to 0.")
+	input, values, x := k.Rows("input"), k.Floats("values"), k.Rows("x")
+	k.Need("len(x) > 0 && len(values) >= len(input)")
+	k.Loop("len(x)", func() {
+		k.Loop("len(input)/len(x)", func() {
+			input.Store(0, values.Broadcast(0).IfEqual(x.Load(0), k.Const(1), k.Const(0)))
+			k.Advance(1, input, values)
+		})
+		k.Advance(1, x)
+	})
+	return k
+}
+
+// fractionPow returns a^power for 0 ≤ a ≤ 1. It gives 0 for a = 0, and in
+// place of results under 1e-130, which keeps clear of denormal numbers.
+func (a *Value) fractionPow(power *Value) *Value {
+	k := a.k
+	zero, smallest, negligible := k.Const(0), k.Const(0x1p-1022), k.Const(-300)
+	exponent := a.AtLeast(smallest).logScaled(zero).Mul(power)
+	raised := exponent.IfLess(negligible, zero, exponent.AtLeast(negligible).expInRange())
+	return a.IfLess(smallest, zero, raised)
+}
+
+func tuningShares() *Kernel {
+	k := NewKernel("TuningShares", "sets shares_i to tunings_i^power over the sum of those, leaving out each i where x_i is NaN.")
+	shares, tunings, x, power := k.Rows("shares"), k.Rows("tunings"), k.Rows("x"), k.Row("power")
+	k.Need("len(tunings) == len(shares) && len(x) == len(shares)")
+	zero := k.Const(0)
+	top, total := k.Var(zero), k.Var(zero)
+	first, second := shares.Copy(), shares.Copy()
+	k.Loop("len(shares)", func() {
+		xi := x.Load(0)
+		known := xi.IfEqual(xi, tunings.Load(0), zero)
+		first.Store(0, known)
+		top.Set(known.Max(top))
+		k.Advance(1, first, x, tunings)
+	})
+	k.Loop("len(shares)", func() {
+		raised := second.Load(0).Div(top).fractionPow(power.Load(0))
+		second.Store(0, raised)
+		total.Set(total.Add(raised))
+		k.Advance(1, second)
+	})
+	total.Set(k.Const(1).Div(total))
+	k.eachRow(shares, nil, func() *Value { return shares.Load(0).Mul(total) })
+	return k
+}
+
+// distanceFromInput returns μ on one dimension, and moves both cursors past it.
+func (k *Kernel) distanceFromInput(distances, input *Cursor) *Value {
+	mu := k.Var(k.Const(0))
+	k.Loop("len(input)/len(tunings)", func() {
+		mu.Set(distances.Load(0).MulAdd(input.Load(0), mu))
+		k.Advance(1, distances, input)
+	})
+	return mu
+}
+
+func clusterActivations() *Kernel {
+	k := NewKernel("ClusterActivations", "sets dst_j to Σ_i shares_i · exp(−tunings_i · μ_ij), or to 0 from j = count on.")
+	dst, distances, input := k.Rows("dst"), k.Rows("distances"), k.Rows("input")
+	tunings, shares, count := k.Rows("tunings"), k.Rows("shares"), k.Row("count")
+	k.Need("len(tunings) > 0 && len(shares) == len(tunings) && len(distances) >= len(dst)*len(input)")
+	zero := k.Const(0)
+	left := k.Var(count.Load(0))
+	k.eachRow(dst, nil, func() *Value {
+		sum, unit, tuning, share := k.Var(zero), input.Copy(), tunings.Copy(), shares.Copy()
+		k.Loop("len(tunings)", func() {
+			exponent := k.distanceFromInput(distances, unit).Mul(tuning.Load(0).Mul(k.Const(-math.Log2E)))
+			sum.Set(exponent.AtLeast(k.Const(-500)).exp2InRange().MulAdd(share.Load(0), sum))
+			k.Advance(1, tuning, share)
+		})
+		left.Set(left.Sub(k.Const(1)))
+		return left.IfLess(zero, zero, sum)
+	})
+	return k
+}
+
+func compete() *Kernel {
+	k := NewKernel("Compete", "sets winner to the first j whose h_j is within a relative tie of the largest, H,\n"+
+		"and output to H · H^power / Σ_j h_j^power, or to 0 if H is.")
+	winner, output, h, power, tie := k.Row("winner"), k.Row("output"), k.Rows("h"), k.Row("power"), k.Float("tie")
+	zero, one := k.Const(0), k.Const(1)
+	each := func(body func(hj *Value)) {
+		at := h.Copy()
+		k.Loop("len(h)", func() {
+			body(at.Load(0))
+			k.Advance(1, at)
+		})
+	}
+	best := k.Var(zero)
+	each(func(hj *Value) { best.Set(hj.Max(best)) })
+	before, searching, bar := k.Var(zero), k.Var(one), best.Mul(one.Sub(tie))
+	each(func(hj *Value) {
+		searching.Set(hj.IfLess(bar, searching, zero))
+		before.Set(before.Add(searching))
+	})
+	winner.Store(0, before)
+	total, divisor := k.Var(zero), best.AtLeast(k.Const(0x1p-1022))
+	each(func(hj *Value) { total.Set(total.Add(hj.Div(divisor).fractionPow(power.Load(0)))) })
+	output.Store(0, best.Div(total.AtLeast(one)))
+	return k
+}
+
+func tuneAndMove() *Kernel {
+	k := NewKernel("TuneAndMove", "adds rate · exp(−s)(1 − s) to tunings_i, where s = tunings_i · μ_i, and moves one cluster's\n"+
+		"distances by rate towards 1 − input. It changes nothing where x_i is NaN or category is negative.")
+	tunings, distances, input := k.Rows("tunings"), k.Rows("distances"), k.Rows("input")
+	x, rate, category := k.Rows("x"), k.Row("rate"), k.Row("category")
+	k.Need("len(tunings) > 0 && len(distances) == len(input)")
+	zero, one := k.Const(0), k.Const(1)
+	moved, unit := distances.Copy(), input.Copy()
+	k.eachRow(tunings, []*Cursor{x}, func() *Value {
+		s, xi := k.distanceFromInput(distances, input).Mul(tunings.Load(0)), x.Load(0)
+		step := xi.IfEqual(xi, category.Load(0).IfLess(zero, zero, rate.Load(0)), zero)
+		k.Loop("len(input)/len(tunings)", func() {
+			old := moved.Load(0)
+			// A distance stops falling at 1e-100, short of the denormal numbers.
+			change := one.Sub(unit.Load(0)).Sub(old)
+			moved.Store(0, change.Abs().IfLess(k.Const(1e-100), old, change.MulAdd(step, old)))
+			k.Advance(1, moved, unit)
+		})
+		return zero.Sub(s).ExpOfNegative().Mul(one.Sub(s)).MulAdd(step, tunings.Load(0))
+	})
+	return k
+}
+
+func byLane(name, doc string, put bool) *Kernel {
+	k := NewKernel(name, doc)
+	var all, part *Cursor
+	if put {
+		all, part = k.Rows("all"), k.Rows("part")
+	} else {
+		part, all = k.Rows("part"), k.Rows("all")
+	}
+	index, zero := k.Row("index"), k.Const(0)
+	k.Need("len(part) > 0")
+	k.Loop("len(part)", func() {
+		left, at := k.Var(index.Load(0)), all.Copy()
+		var taken *Value
+		if !put {
+			taken = k.Var(zero)
+		}
+		k.Loop("len(all)/len(part)", func() {
+			if put {
+				at.Store(0, left.IfEqual(zero, part.Load(0), at.Load(0)))
+			} else {
+				taken.Set(left.IfEqual(zero, at.Load(0), taken))
+			}
+			left.Set(left.Sub(k.Const(1)))
+			k.AdvanceBy("len(part)", at)
+		})
+		if !put {
+			part.Store(0, taken)
+		}
+		k.Advance(1, part, all)
+	})
+	return k
+}
