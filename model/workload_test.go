@@ -1,0 +1,86 @@
+package model_test
+
+import (
+	"testing"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/model/exit"
+	"github.com/cogsim-go/cogsim/model/sustain"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+var workloads = []struct {
+	typ   *model.Type
+	study string
+}{{idleType(), "nosofsky1994"}, {sustain.Model(), "nosofsky1994"}, {exit.Model(), "kruschke1996"}}
+
+func atDefaults(tb testing.TB, typ *model.Type, name string) (*tasks.Study, *model.Spec) {
+	tb.Helper()
+	study, err := tasks.Load(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	spec, _, err := model.Bind(tasks.ModelSection{Name: typ.Name}, []*model.Type{typ})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return study, spec
+}
+
+// cohortRun returns one cohort's run through a study's last condition, and its number of trials.
+func cohortRun(tb testing.TB, typ *model.Type, name string) (run func(), trials int) {
+	tb.Helper()
+	study, spec := atDefaults(tb, typ, name)
+	task := study.Tasks[len(study.Tasks)-1]
+	runner, err := model.NewRunner(spec, task)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	orders := make([][]int32, model.Lanes)
+	for lane := range orders {
+		orders[lane] = make([]int32, task.Len())
+		task.Order(orders[lane], uint64(lane))
+		for i, p := range spec.Params {
+			runner.Values()[i][lane] = p.Start
+		}
+	}
+	listener := &model.Listener{Hear: func(int, int, []model.Row) {}}
+	return func() { runner.Run(orders, listener) }, model.Lanes * task.Len()
+}
+
+func TestRunsAllocateNothing(t *testing.T) {
+	for _, w := range workloads {
+		run, _ := cohortRun(t, w.typ, w.study)
+		if n := testing.AllocsPerRun(3, run); n != 0 {
+			t.Errorf("%s: %v allocations a run", w.typ.Name, n)
+		}
+	}
+}
+
+func BenchmarkTrial(b *testing.B) {
+	for _, w := range workloads {
+		b.Run(w.typ.Name, func(b *testing.B) {
+			run, trials := cohortRun(b, w.typ, w.study)
+			for b.Loop() {
+				run()
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*trials), "ns/trial")
+		})
+	}
+}
+
+func BenchmarkFit(b *testing.B) {
+	for _, w := range workloads[1:] {
+		b.Run(w.typ.Name, func(b *testing.B) {
+			study, spec := atDefaults(b, w.typ, w.study)
+			for b.Loop() {
+				found, err := fit.Fit(b.Context(), study, []*model.Spec{spec}, fit.Options{})
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(found.Models[0].SSE, "SSE")
+			}
+		})
+	}
+}
