@@ -139,7 +139,7 @@ func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runn
 }
 
 // panicked describes a panic in a cohort of candidates.
-func (u *Unit) panicked(p *model.Panic, t *tasks.Task, candidates [][]float64) error {
+func (u *Unit) panicked(p *model.PanicError, t *tasks.Task, candidates [][]float64) error {
 	who := u.describe(candidates[min(max(p.Lane, 0), len(candidates)-1)])
 	if p.Lane == model.Unknown && len(candidates) > 1 {
 		who += fmt.Sprintf(", or one of the %d other candidates tried with it", len(candidates)-1)

@@ -8,21 +8,21 @@ import (
 	"strings"
 )
 
-// Unknown stands for a Panic's trial or lane where it has none.
+// Unknown stands for a PanicError's trial or lane where it has none.
 const Unknown = -1
 
-// A Panic is a panic in a model's code.
-type Panic struct {
+// A PanicError is a panic in a model's code.
+type PanicError struct {
 	Value any
 	Place string // the file and line
 	Trial int    // from 0; Unknown if it came before or after the trials
 	Lane  int    // one whose learner panics by itself
 }
 
-func (p *Panic) Error() string { return fmt.Sprintf("%v (at %s)", p.Value, p.Place) }
+func (p *PanicError) Error() string { return fmt.Sprintf("%v (at %s)", p.Value, p.Place) }
 
 // Try calls use, and returns any panic. After one the runner is of no more use.
-func (r *Runner) Try(use func(*Runner)) *Panic {
+func (r *Runner) Try(use func(*Runner)) *PanicError {
 	r.trial.index = Unknown
 	p := catch(func() { use(r) })
 	if p == nil {
@@ -41,10 +41,10 @@ func (r *Runner) Try(use func(*Runner)) *Panic {
 }
 
 // alone repeats the last run with one lane's learner in all lanes of a new cohort.
-func (r *Runner) alone(lane int) *Panic {
+func (r *Runner) alone(lane int) *PanicError {
 	single, err := NewRunner(r.params.spec, r.task)
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // the lane stays unknown, and the first panic is reported
 	}
 	for i := range r.values {
 		copy(single.values[i][:], slices.Repeat(r.values[i][lane:lane+1], Lanes))
@@ -56,10 +56,10 @@ func (r *Runner) alone(lane int) *Panic {
 	return p
 }
 
-func catch(f func()) (p *Panic) {
+func catch(f func()) (p *PanicError) {
 	defer func() {
 		if value := recover(); value != nil {
-			p = &Panic{value, panicPlace(), Unknown, Unknown}
+			p = &PanicError{value, panicPlace(), Unknown, Unknown}
 		}
 	}()
 	f()

@@ -47,7 +47,7 @@ func (f *faulty) Respond(x, p []float64) {
 	}
 	switch f.fault {
 	case "panic":
-		p[len(p)] = 0
+		p[f.trials] = 0
 	case "undefined":
 		p[1] = math.NaN()
 	case "negative":

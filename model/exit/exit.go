@@ -8,6 +8,7 @@
 package exit
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -75,7 +76,10 @@ func newFocus(cues, categories int) focus {
 	}
 }
 
-func newCohort(task *tasks.Task, _ *model.Spec) (model.Cohort, error) {
+func newCohort(task *tasks.Task, spec *model.Spec) (model.Cohort, error) {
+	if p := spec.Setting("power"); p.Free && p.Min < 1 || !p.Free && p.Start < 1 {
+		return nil, errors.New("power must be 1 or more, since below 1 the shift of a gain at 0 is infinite")
+	}
 	cuesOf := make([][]int, len(task.Stimuli))
 	for n, s := range task.Stimuli {
 		for i, x := range s.Features {
