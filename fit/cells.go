@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/tasks"
@@ -111,6 +112,13 @@ func (c *cell) count(study *tasks.Study) {
 }
 
 func newTally(study *tasks.Study) tally { return make(tally, firstCategory+len(study.Categories)) }
+
+// newTallies returns an empty tally for each candidate and cell.
+func newTallies(study *tasks.Study, candidates, cells int) [][]tally {
+	size := len(newTally(study))
+	each := slices.Collect(slices.Chunk(make(tally, candidates*cells*size), size))
+	return slices.Collect(slices.Chunk(each, cells))
+}
 
 // loss returns the cell's part of a study's loss. A cell that no learner met adds nothing.
 func (c *cell) loss(study *tasks.Study, t tally) (loss float64) {

@@ -23,12 +23,17 @@ type Kind string
 
 // The kinds.
 const (
-	AtBound        Kind = "bound"
-	StartsDisagree Kind = "starts"
-	Needle         Kind = "needle"
-	NeverLearns    Kind = "never-learns"
-	LearnerState   Kind = "state"
-	Misfit         Kind = "misfit"
+	AtBound          Kind = "bound"
+	StartsDisagree   Kind = "starts"
+	Needle           Kind = "needle"
+	NeverLearns      Kind = "never-learns"
+	LearnerState     Kind = "state"
+	Misfit           Kind = "misfit"
+	Improved         Kind = "improved"
+	NoInterval       Kind = "no-interval"
+	PoorlyDetermined Kind = "poorly-determined"
+	TradeOff         Kind = "trade-off"
+	Unpredicted      Kind = "cv"
 )
 
 // FullName returns the parameter's name, with its condition if it has its own.

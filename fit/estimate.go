@@ -18,6 +18,7 @@ type Estimate struct {
 	Parameters  []Parameter
 	Score
 	Diagnostics []Diagnostic
+	Intervals   []Interval
 
 	unit    *Unit
 	values  []float64
@@ -36,22 +37,28 @@ type Score struct {
 	// For a likelihood of counts: twice the nll above that of a perfect fit, and its degrees of freedom.
 	G2 float64
 	DF int
+	// CV is the nll of responses under parameters that were fitted without them.
+	// It is +Inf if those parameters rule one out.
+	CV float64
 }
 
 func (s *Score) add(o Score) {
-	*s = Score{s.K + o.K, s.N + o.N, s.SSE + o.SSE, s.NLL + o.NLL, s.AIC + o.AIC, s.BIC + o.BIC, s.G2 + o.G2, s.DF + o.DF}
+	*s = Score{s.K + o.K, s.N + o.N, s.SSE + o.SSE, s.NLL + o.NLL, s.AIC + o.AIC, s.BIC + o.BIC, s.G2 + o.G2, s.DF + o.DF, s.CV + o.CV}
+}
+
+// penalise sets AIC and BIC from the nll.
+func (s *Score) penalise() {
+	s.AIC = 2*s.NLL + 2*float64(s.K)
+	s.BIC = math.FMA(float64(s.K), vec.Log(s.N), 2*s.NLL)
 }
 
 // Evaluate reports on a solution. For group data it simulates the study's own
 // learners, whom no search has met.
 func (u *Unit) Evaluate(ctx context.Context, s Solution, o Options) (*Estimate, error) {
 	e := &Estimate{
-		Participant: u.Participant, Parameters: slices.Clone(u.space.params),
-		Score: Score{K: u.space.dims, N: u.responses()}, Diagnostics: slices.Clone(s.Diagnostics),
-		unit: u, values: s.Values,
-	}
-	for i, value := range s.Values {
-		e.Parameters[i].Value = value
+		Participant: u.Participant, Parameters: u.space.with(s.Values),
+		Score: Score{K: u.space.dims, N: u.responses(), CV: heldOut(s.Folds)}, Diagnostics: slices.Clone(s.Diagnostics),
+		Intervals: s.Intervals, unit: u, values: s.Values,
 	}
 	evaluate := u.evaluateGroup
 	if u.study.TrialLevel {
@@ -61,8 +68,7 @@ func (u *Unit) Evaluate(ctx context.Context, s Solution, o Options) (*Estimate, 
 		return nil, err
 	}
 	if u.study.Loss == tasks.NLL {
-		e.AIC = 2*e.NLL + 2*float64(e.K)
-		e.BIC = math.FMA(float64(e.K), vec.Log(e.N), 2*e.NLL)
+		e.penalise()
 	}
 	if !IsBaseline(u.Model) {
 		e.Diagnostics = append(e.Diagnostics, u.neverLearns(e.tallies)...)

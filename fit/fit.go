@@ -32,6 +32,7 @@ func (o Options) Part(share float64) Options {
 // A Result is how each model does on a study.
 type Result struct {
 	Study  *tasks.Study
+	Plan   Plan
 	Models []*ModelResult
 }
 
@@ -60,19 +61,7 @@ func Run(ctx context.Context, study *tasks.Study, models []*model.Spec, o Option
 
 // Fit searches for each model's best parameters, and evaluates it there.
 func Fit(ctx context.Context, study *tasks.Study, models []*model.Spec, o Options) (*Result, error) {
-	units, err := Units(study, models)
-	if err != nil {
-		return nil, err
-	}
-	solutions := make([]Solution, len(units))
-	err = Each(ctx, units, o.Part(0.98), func(i int, o Options) (err error) {
-		solutions[i], err = units[i].Solve(ctx, o)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return Report(ctx, units, solutions, o.Part(0.02))
+	return Plan{}.Fit(ctx, study, models, o)
 }
 
 // Each calls work for every unit, with the options that it should use. Many
@@ -114,7 +103,7 @@ func Report(ctx context.Context, units []*Unit, solutions []Solution, o Options)
 	r := &Result{}
 	for i, u := range units {
 		if i == 0 || u.Model != units[i-1].Model {
-			r.Study, r.Models = u.study, append(r.Models, &ModelResult{Spec: u.Model})
+			r.Study, r.Plan, r.Models = u.study, u.Plan, append(r.Models, &ModelResult{Spec: u.Model})
 		}
 		m := r.Models[len(r.Models)-1]
 		m.Estimates = append(m.Estimates, estimates[i])

@@ -29,7 +29,7 @@ func (u *Unit) evaluateGroup(ctx context.Context, e *Estimate, values []float64,
 		case math.IsNaN(total):
 			return s.findBreakdown(ctx, values)
 		case total == 0:
-			return fmt.Errorf("%s: none of the %d simulated learners met a trial of %s; raise learners", u.study.File, u.study.Learners, c.describe())
+			return c.unmet(u.study)
 		}
 		if u.study.Loss != tasks.NoData {
 			e.SSE += c.squaredError(u.study, e.tallies[i])
@@ -41,6 +41,10 @@ func (u *Unit) evaluateGroup(ctx context.Context, e *Estimate, values []float64,
 		}
 	}
 	return s.addWorries(e, values)
+}
+
+func (c *cell) unmet(study *tasks.Study) error {
+	return fmt.Errorf("%s: none of the %d simulated learners met a trial of %s; raise learners", study.File, study.Learners, c.describe())
 }
 
 func (c *cell) describe() string {

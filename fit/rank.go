@@ -29,12 +29,15 @@ type Criterion struct {
 // tie is a difference in AIC or BIC that lies within the precision of the search.
 const tie = 0.002
 
+// tieSSE is the like in SSE.
+const tieSSE = 1e-9
+
 // Standings compares the models. It needs a study with data.
 func (r *Result) Standings() []Standing {
 	standings := make([]Standing, len(r.Models))
 	measure, margin := func(s Score) float64 { return s.BIC }, tie
 	if r.Study.Loss == tasks.SSE {
-		measure, margin = func(s Score) float64 { return s.SSE }, 1e-9
+		measure, margin = func(s Score) float64 { return s.SSE }, tieSSE
 	}
 	for i, m := range r.Models {
 		standings[i].Rank = 1

@@ -109,10 +109,7 @@ func (s *simulator) pieces(candidates int, from sample) []piece {
 // tallies simulates each candidate, and returns a tally for each candidate and cell.
 func (s *simulator) tallies(ctx context.Context, candidates [][]float64, from sample) ([][]tally, error) {
 	u := s.unit
-	size := len(newTally(u.study))
-	flat := make([]float64, len(candidates)*len(u.cells)*size)
-	each := slices.Collect(slices.Chunk(tally(flat), size))
-	tallies := slices.Collect(slices.Chunk(each, len(u.cells)))
+	tallies := newTallies(u.study, len(candidates), len(u.cells))
 
 	// A wave of pieces runs in parallel; its size only bounds the memory.
 	const waveRows = 1 << 16

@@ -27,22 +27,40 @@ func (u *Unit) newObjective(jobs int) objective {
 // ErrNoData is the error of fitting a study that has no observations.
 var ErrNoData = errors.New("there are no data to fit; add [observed], or [trials] with a response, or use run to see the models' predictions")
 
-// Solve searches the whole range of the free parameters for the lowest loss.
-// The solution depends on neither Options.Jobs nor any other unit.
-func (u *Unit) Solve(ctx context.Context, o Options) (Solution, error) {
+// Solve searches the whole range of the free parameters for the lowest loss,
+// and carries out the unit's Plan. The solution depends on neither
+// Options.Jobs nor any other unit.
+func (u *Unit) Solve(ctx context.Context, o Options) (s Solution, err error) {
 	if u.study.Loss == tasks.NoData {
-		return Solution{}, fmt.Errorf("%s: %w", u.study.File, ErrNoData)
+		return s, fmt.Errorf("%s: %w", u.study.File, ErrNoData)
 	}
-	if u.space.dims == 0 {
-		return u.Start(), nil
+	o = o.Part(1 / u.Plan.searches())
+	if s = u.Start(); u.space.dims > 0 {
+		if s, err = u.estimate(ctx, o); err != nil {
+			return s, err
+		}
 	}
+	return s, u.crossValidate(ctx, &s, o)
+}
+
+func (u *Unit) estimate(ctx context.Context, o Options) (Solution, error) {
 	f := u.newObjective(o.Jobs)
 	best, found, err := u.search(ctx, f, o)
 	if err != nil {
 		return Solution{}, err
 	}
+	s := Solution{Diagnostics: u.disagreement(found)}
+	if u.Plan.Intervals && u.study.Loss == tasks.NLL && !math.IsInf(best.loss, 1) {
+		if best, err = u.profile(ctx, f, &s, best, found, o.Part(profileCost)); err != nil {
+			return s, err
+		}
+	}
 	needle, err := u.needle(ctx, f, best)
-	return Solution{best.values, slices.Concat(u.atBounds(best.values), u.disagreement(found), needle)}, err
+	s.Values, s.Diagnostics = best.values, slices.Concat(u.atBounds(best.values), s.Diagnostics, needle)
+	if u.Plan.Intervals {
+		u.judgeIntervals(&s, needle != nil)
+	}
+	return s, err
 }
 
 func (u *Unit) search(ctx context.Context, f objective, o Options) (best candidate, found search.Result, err error) {
@@ -65,7 +83,7 @@ func (u *Unit) search(ctx context.Context, f objective, o Options) (best candida
 	}
 
 	problem := search.Problem{
-		Func: u.searchFunc(ctx, f), Key: u.key("search"), Progress: o.progress,
+		Func: u.searchFunc(ctx, f, u.space.decode), Key: u.key("search"), Progress: o.progress,
 		Tolerance: u.tolerance(), Reach: func(lowest float64) float64 { return 10 * u.matters(lowest) }, Effort: 1,
 	}
 	if !u.study.TrialLevel && u.Participant == "" && !u.noisy() {
@@ -79,9 +97,7 @@ func (u *Unit) search(ctx context.Context, f objective, o Options) (best candida
 	}
 	var finalists [][]float64
 	for _, point := range found.Finalists {
-		values := u.space.start()
-		u.space.decode(values, point.At)
-		finalists = append(finalists, values)
+		finalists = append(finalists, u.space.at(point.At))
 	}
 	best, err = u.choose(ctx, f, append(finalists, known...))
 	return best, found, err
@@ -103,7 +119,7 @@ func (u *Unit) simpler() (units []*Unit) {
 		spec.Params = slices.Clone(spec.Params)
 		spec.Params[i].Free, spec.Params[i].Start = false, p.Min
 		if space, err := newSpace(&spec, u.tasks); err == nil {
-			units = append(units, &Unit{&spec, u.Participant, u.dataset, space})
+			units = append(units, &Unit{Model: &spec, Participant: u.Participant, dataset: u.dataset, space: space})
 		}
 	}
 	return units
@@ -120,14 +136,14 @@ func (u *Unit) noisy() bool {
 }
 
 // searchFunc returns the objective as a function on the unit cube.
-func (u *Unit) searchFunc(ctx context.Context, f objective) search.Func {
+func (u *Unit) searchFunc(ctx context.Context, f objective, decode func(values, point []float64)) search.Func {
 	var candidates [][]float64
 	return func(points [][]float64, stage search.Stage) ([]float64, error) {
 		for i, point := range points {
 			if i == len(candidates) {
 				candidates = append(candidates, u.space.start())
 			}
-			u.space.decode(candidates[i], point)
+			decode(candidates[i], point)
 		}
 		return f.losses(ctx, candidates[:len(points)], u.sampleFor(searchStream, stageSizes[stage]))
 	}

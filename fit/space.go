@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cogsim-go/cogsim/internal/random"
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
@@ -18,6 +19,7 @@ type Parameter struct {
 	Condition string // "" if all conditions share it
 	Value     float64
 	Free      bool
+	LogScale  bool // whether it is searched on one
 }
 
 // A space lays out the parameters that a model has on some tasks, and maps the
@@ -82,7 +84,7 @@ func (s *space) add(spec *model.Spec, p *model.Setting, group []*tasks.Task, nam
 		s.dims += a.dims()
 	}
 	for i, entry := range p.Entries(group[0]) {
-		param := Parameter{Name: p.Name, Value: values[i], Free: free}
+		param := Parameter{Name: p.Name, Value: values[i], Free: free, LogScale: a.logSpan > 0 && p.Per == model.Scalar}
 		if p.Per != model.Scalar {
 			param.Name += "." + entry
 		}
@@ -171,6 +173,31 @@ func (s *space) decode(values, point []float64) {
 		}
 		point = point[a.dims():]
 	}
+}
+
+// at returns the values at a point of the unit cube.
+func (s *space) at(point []float64) []float64 {
+	values := s.start()
+	s.decode(values, point)
+	return values
+}
+
+// scatter returns a random point of the unit cube.
+func (s *space) scatter(rng *random.Stream) []float64 {
+	point := make([]float64, s.dims)
+	for i := range point {
+		point[i] = rng.Float64()
+	}
+	return point
+}
+
+// with returns the parameters at some values.
+func (s *space) with(values []float64) []Parameter {
+	params := slices.Clone(s.params)
+	for i, value := range values {
+		params[i].Value = value
+	}
+	return params
 }
 
 func (a *axis) scalar(u float64) float64 {

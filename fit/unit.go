@@ -17,6 +17,7 @@ import (
 type Unit struct {
 	Model       *model.Spec
 	Participant string // "" for everybody
+	Plan        Plan
 
 	*dataset
 	space *space
@@ -43,12 +44,17 @@ func owner(study *tasks.Study, participant string) string {
 
 // Units divides a study into units, model by model and then participant by participant.
 func Units(study *tasks.Study, models []*model.Spec) ([]*Unit, error) {
-	var datasets []*dataset
+	return unitsOf(datasetsOf(study), models)
+}
+
+func datasetsOf(study *tasks.Study) []*dataset {
 	if study.TrialLevel {
-		datasets = trialDatasets(study)
-	} else {
-		datasets = groupDatasets(study)
+		return trialDatasets(study)
 	}
+	return groupDatasets(study)
+}
+
+func unitsOf(datasets []*dataset, models []*model.Spec) ([]*Unit, error) {
 	var units []*Unit
 	for _, spec := range models {
 		for _, data := range datasets {
@@ -56,7 +62,7 @@ func Units(study *tasks.Study, models []*model.Spec) ([]*Unit, error) {
 			if err != nil {
 				return nil, err
 			}
-			units = append(units, &Unit{spec, data.name, data, space})
+			units = append(units, &Unit{Model: spec, Participant: data.name, dataset: data, space: space})
 		}
 	}
 	return units, nil
@@ -82,6 +88,8 @@ func (u *Unit) Start() Solution { return Solution{Values: u.space.start()} }
 type Solution struct {
 	Values      []float64 // one for each of the unit's parameters
 	Diagnostics []Diagnostic
+	Intervals   []Interval // of the free parameters, if the plan asks and they can be given
+	Folds       []Fold     // if the plan asks
 }
 
 // key derives a random stream for this unit. It leaves out the model's name, so

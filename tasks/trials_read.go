@@ -272,7 +272,7 @@ func (r *trialReader) runOf(file *trialFile, condition string, design *trialDesi
 // context returns the index of the current row's phase, block and labels.
 func (r *trialReader) context(file *trialFile) int32 {
 	present := func(c *trialColumn) string {
-		if label := c.label(file); label != "" && !r.meansMissing(label) {
+		if label := c.label(file); label != "" && (!r.meansMissing(label) || c.codes.exact(label) != None && c.coded[c.codes.exact(label)] == label) {
 			return label
 		}
 		return ""

@@ -11,6 +11,9 @@ func commands(types []*model.Type) []*cobra.Command {
 	return []*cobra.Command{
 		runCommand(types),
 		fitCommand(types),
+		simulateCommand(types),
+		recoverCommand(types),
+		patternsCommand(types),
 		checkCommand(types),
 		rbfCommand(),
 		somCommand(),

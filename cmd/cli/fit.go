@@ -12,16 +12,22 @@ func fitCommand(types []*model.Type) *cobra.Command {
 		Use:     "fit STUDY",
 		Short:   "Fit every model to the data, and rank them",
 		Long:    "Search each model's whole range of parameters for its best fit, and rank the models.\n" + studyHelp,
-		Example: "  cogsim fit disease\n  cogsim fit study.toml --out results",
+		Example: "  cogsim fit disease\n  cogsim fit study.toml --intervals --cv 5 --out results",
 	}
-	flags := addComparison(cmd, types)
+	flags := addComparison(cmd, types, "profiles")
+	intervals := cmd.Flags().Bool("intervals", false, "add 95% profile-likelihood intervals for the parameters")
+	folds := addWhole(cmd, "cv", 2, fit.MaxFolds, "add the nll of held-out trials, in `K` folds (trial-level data only)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		study, models, err := flags.load(args[0], flags.out)
 		if err != nil {
 			return err
 		}
+		plan := fit.Plan{Intervals: *intervals, Folds: folds.value}
+		if !plan.Intervals {
+			flags.out.without("profiles")
+		}
 		return flags.produce(nil, func(o fit.Options) (*fit.Result, error) {
-			return fit.Fit(cmd.Context(), study, fit.WithBaseline(study, models), o)
+			return plan.Fit(cmd.Context(), study, fit.WithBaseline(study, models), o)
 		})
 	}
 	return cmd

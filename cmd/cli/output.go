@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -21,7 +23,8 @@ type output struct {
 	cmd           *cobra.Command
 	format, table *choiceFlag
 	dir           string
-	tables        []string // those that this run may yield
+	tables        []string      // those that this run may yield
+	files         []outdir.File // what else --out saves; the work may set their Write
 	warned        []string
 }
 
@@ -78,7 +81,7 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 	}
 	// Printing comes last, since a closed pipe ends the process.
 	if o.dir != "" {
-		if err := outdir.Write(o.dir, resultFiles(r)); err != nil {
+		if err := outdir.Write(o.dir, append(resultFiles(r), o.files...)); err != nil {
 			return err
 		}
 	}
@@ -109,13 +112,29 @@ func (o *output) checkRequest() error {
 	for _, table := range o.tables {
 		names = append(names, table+".csv")
 	}
+	for _, file := range o.files {
+		names = append(names, file.Name)
+	}
 	return outdir.Check(o.dir, names)
+}
+
+// spare refuses an output folder whose earlier result, which saving would replace, is among the inputs.
+func (o *output) spare(inputs ...string) error {
+	folder, err := os.Stat(o.dir)
+	for i := 0; err == nil && i < len(inputs); i++ {
+		home, _ := os.Stat(filepath.Dir(inputs[i]))
+		if _, missing := os.Stat(inputs[i]); missing == nil && os.SameFile(home, folder) && outdir.Check(o.dir, []string{filepath.Base(inputs[i])}) == nil {
+			return fmt.Errorf("cannot save to %s: that would replace the result which %s belongs to; name another folder, such as %s",
+				o.dir, inputs[i], filepath.Join(o.dir, o.cmd.Name()))
+		}
+	}
+	return nil
 }
 
 func noTable(name string, tables []string) error {
 	hint := ""
-	if name == "trace" {
-		hint = " without --trace"
+	if flag := map[string]string{"trace": "--trace", "profiles": "--intervals"}[name]; flag != "" {
+		hint = " without " + flag
 	}
 	return fmt.Errorf("this run has no %s table%s; it has %s", name, hint, suggest.List(tables))
 }

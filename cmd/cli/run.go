@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/cogsim-go/cogsim/fit"
@@ -40,9 +42,9 @@ type comparisonFlags struct {
 	trace *bool
 }
 
-func addComparison(cmd *cobra.Command, types []*model.Type) *comparisonFlags {
+func addComparison(cmd *cobra.Command, types []*model.Type, moreTables ...string) *comparisonFlags {
 	return &comparisonFlags{
-		addStudy(cmd, types), addOutput(cmd, tabulate.FitTables...), addJobs(cmd),
+		addStudy(cmd, types), addOutput(cmd, slices.Concat(tabulate.FitTables, moreTables)...), addJobs(cmd),
 		cmd.Flags().Bool("trace", false, "add each trial's probabilities and the model's state"),
 	}
 }

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -59,34 +62,63 @@ func (f *studyFlags) load(name string, out *output) (*tasks.Study, []*model.Spec
 			warnings = append(warnings, "--learners has no effect on trial-level data, where each participant's own trials are replayed")
 		}
 	}
-	sections, err := f.sections(study)
+	inputs := []string{study.File}
+	for _, source := range study.Sources {
+		if path := filepath.FromSlash(source.Path); filepath.IsAbs(path) {
+			inputs = append(inputs, path)
+		} else {
+			inputs = append(inputs, filepath.Join(filepath.Dir(study.File), path))
+		}
+	}
+	if err := out.spare(inputs...); err != nil {
+		return nil, nil, err
+	}
+	specs, said, err := f.bind(study, "", nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	var specs []*model.Spec
-	for _, section := range sections {
+	out.warn(slices.Concat(warnings, said, fit.Warnings(study, specs))...)
+	return study, specs, nil
+}
+
+// vary returns the models again, with the further settings of a flag that is like --set. It gives any new warnings.
+func (f *studyFlags) vary(study *tasks.Study, flag string, settings []string, out *output) ([]*model.Spec, error) {
+	specs, said, err := f.bind(study, flag, settings)
+	out.warn(slices.DeleteFunc(said, func(warning string) bool { return slices.Contains(out.warned, warning) })...)
+	return specs, err
+}
+
+// bind returns the chosen models, with --set applied and then the settings of another flag.
+func (f *studyFlags) bind(study *tasks.Study, flag string, settings []string) (specs []*model.Spec, warnings []string, err error) {
+	chosen, err := f.choose(study)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := cmp.Or(f.applyAll(chosen, "--set", f.set), f.applyAll(chosen, flag, settings)); err != nil {
+		return nil, nil, err
+	}
+	for _, section := range chosen {
 		spec, said, err := model.Bind(section, f.types)
 		if err != nil {
 			return nil, nil, err
 		}
 		specs, warnings = append(specs, spec), append(warnings, said...)
 	}
-	out.warn(slices.Concat(warnings, fit.Warnings(study, specs))...)
-	return study, specs, nil
+	return specs, warnings, nil
 }
 
-// sections returns the tables of the chosen models, with --set applied.
-func (f *studyFlags) sections(study *tasks.Study) ([]tasks.ModelSection, error) {
-	chosen, err := f.choose(study)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range f.set {
-		if err := f.apply(chosen, text); err != nil {
-			return nil, err
+func (f *studyFlags) applyAll(sections []tasks.ModelSection, flag string, settings []string) error {
+	for _, text := range settings {
+		name, setting, err := tasks.ParseSetting(text)
+		if err != nil {
+			return usagef("%s%s", flag, strings.TrimPrefix(err.Error(), "--set"))
+		}
+		setting.Where = flag + " " + text
+		if err := f.apply(sections, name, setting); err != nil {
+			return err
 		}
 	}
-	return chosen, nil
+	return nil
 }
 
 func (f *studyFlags) choose(study *tasks.Study) (chosen []tasks.ModelSection, err error) {
@@ -117,12 +149,8 @@ func (f *studyFlags) choose(study *tasks.Study) (chosen []tasks.ModelSection, er
 	return chosen, nil
 }
 
-// apply adds a --set to the model that it names, or to every model that has its key.
-func (f *studyFlags) apply(sections []tasks.ModelSection, text string) error {
-	name, setting, err := tasks.ParseSetting(text)
-	if err != nil {
-		return usageError{err}
-	}
+// apply adds a setting to the model that it names, or to every model that has its key.
+func (f *studyFlags) apply(sections []tasks.ModelSection, name string, setting tasks.Setting) error {
 	if name != "" && !slices.Contains(sectionNames(sections), name) {
 		return fmt.Errorf("%s: no model %s is in use; %s", setting.Where, name, suggest.Fix(name, sectionNames(sections)))
 	}

@@ -46,9 +46,9 @@ func writeCSV(w io.Writer, t *result.Table) error {
 		for i, c := range columns {
 			switch {
 			case row == headerRow:
-				record[i] = inert(c.Name())
+				record[i] = CSVLabel(c.Name())
 			case c.Kind() == result.Text:
-				record[i] = inert(c.Text(row))
+				record[i] = CSVLabel(c.Text(row))
 			case c.Kind() == result.Boolean: // R reads true as text, and TRUE as logical
 				record[i] = strings.ToUpper(c.Text(row))
 			default:
@@ -63,9 +63,10 @@ func writeCSV(w io.Writer, t *result.Table) error {
 	return out.Error()
 }
 
-// inert puts an apostrophe before a label that a spreadsheet would run as a
-// formula. Labels such as -1, + and +- compute nothing, and stay as they are.
-func inert(label string) string {
+// CSVLabel returns a label as CSV holds it. It puts an apostrophe before one
+// that a spreadsheet would run as a formula. Labels such as -1, + and +-
+// compute nothing, and stay as they are.
+func CSVLabel(label string) string {
 	label = spellOut(label, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
 	const starters = "=+-@＝＋－＠"
 	trimmed := strings.TrimSpace(label)

@@ -9,6 +9,7 @@ import (
 // differences, and each line search tries all its step lengths at once.
 type descent struct {
 	Point
+	dims      int // the leading coordinates that may move
 	tolerance float64
 	done      bool
 
@@ -26,7 +27,7 @@ const difference = 1e-7
 func (s *searcher) descend(starts []Point, iterations int) []Point {
 	runs := make([]*descent, len(starts))
 	for i, start := range starts {
-		runs[i] = &descent{Point: Point{At: start.At}, length: 1, tolerance: s.Tolerance}
+		runs[i] = &descent{Point: Point{At: start.At}, dims: s.dims, length: 1, tolerance: s.Tolerance}
 	}
 	live := slices.Clone(runs)
 	for range iterations {
@@ -56,14 +57,14 @@ func (s *searcher) together(runs []*descent, ask func(*descent) [][]float64, tel
 
 // askGradient asks for one inward step along each axis and, at first, for the start itself.
 func (d *descent) askGradient() [][]float64 {
-	n := len(d.At)
+	n := d.dims
 	if d.gradient == nil {
 		n++
 	}
 	points := matrix(n, len(d.At))
 	for i, point := range points {
 		copy(point, d.At)
-		if i < len(d.At) {
+		if i < d.dims {
 			point[i] += math.Copysign(difference, 0.5-point[i])
 		}
 	}
@@ -72,9 +73,9 @@ func (d *descent) askGradient() [][]float64 {
 
 func (d *descent) tellGradient(points [][]float64, losses []float64) {
 	if d.gradient == nil {
-		d.Loss = losses[len(d.At)]
+		d.Loss = losses[d.dims]
 	}
-	gradient := make([]float64, len(d.At))
+	gradient := make([]float64, d.dims)
 	for i := range gradient {
 		gradient[i] = (losses[i] - d.Loss) / (points[i][i] - d.At[i])
 	}
@@ -190,7 +191,7 @@ func (d *descent) tellLine(points [][]float64, losses []float64) {
 	best := slices.Index(losses, slices.Min(losses))
 	gain := d.Loss - losses[best]
 	if gain > 0 {
-		d.moved = slices.Clone(points[best])
+		d.moved = slices.Clone(points[best][:d.dims])
 		for i := range d.moved {
 			d.moved[i] -= d.At[i]
 		}

@@ -59,6 +59,8 @@ type Result struct {
 	// Lowest is the best that any step did. Both are of the Searching stage.
 	Ends   []float64
 	Lowest float64
+	// Visited are the points where the descents and the evolution ended.
+	Visited []Point
 }
 
 // batch is the number of points that cost no more than one.
@@ -91,7 +93,8 @@ func Minimize(p Problem) (Result, error) {
 		r.Ends = append(r.Ends, end.Loss)
 	}
 	slices.Sort(r.Ends)
-	best := leaders(slices.Concat(ends, population), 4, basinsApart)
+	r.Visited = slices.Concat(ends, population)
+	best := leaders(r.Visited, 4, basinsApart)
 	if len(best) == 0 {
 		return r, s.err
 	}

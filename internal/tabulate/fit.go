@@ -20,7 +20,8 @@ func Fit(f *fit.Result) *result.Result {
 		specs = append(specs, m.Spec)
 	}
 	r := New(f.Study, specs)
-	r.Add(predictions(f), parameters(f), comparison(f), participants(f), checks(f), diagnostics(f), stimuli(f.Study))
+	amend(r, func(s *Study) { s.Intervals, s.Folds = f.Plan.Intervals, f.Plan.Folds })
+	r.Add(predictions(f), parameters(f), comparison(f), participants(f), checks(f), diagnostics(f), stimuli(f.Study), profiles(f))
 	if fewPeopleAreLeft(f.Study) {
 		r.Meta.Notes = append(r.Meta.Notes, "Some rows of predictions rest on under half of their condition's people, as the column people shows. "+
 			"Where training stopped at a criterion, those left are the slow learners.")
@@ -72,14 +73,48 @@ func fewPeopleAreLeft(study *tasks.Study) bool {
 
 func parameters(f *fit.Result) *result.Table {
 	t := result.NewTable("parameters").Text("model", "participant", "condition", "parameter").Number("value").Boolean("free")
+	if f.Plan.Intervals {
+		t.Number("lower", "upper").Boolean("lower_open", "upper_open")
+	}
 	for _, m := range theories(f) {
 		for _, e := range m.Estimates {
-			for _, p := range e.Parameters {
-				t.Add(m.Spec.Name, e.Participant, p.Condition, p.Name, p.Value, p.Free)
+			intervals := e.Intervals
+			for i, p := range e.Parameters {
+				row := []any{m.Spec.Name, e.Participant, p.Condition, p.Name, p.Value, p.Free}
+				if len(intervals) > 0 && intervals[0].Parameter == i {
+					in := intervals[0]
+					row, intervals = append(row, in.Lower, in.Upper, in.LowerOpen, in.UpperOpen), intervals[1:]
+				} else if f.Plan.Intervals {
+					row = append(row, nil, nil, nil, nil)
+				}
+				t.Add(row...)
 			}
 		}
 	}
 	return t
+}
+
+func profiles(f *fit.Result) *result.Table {
+	if !f.Plan.Intervals {
+		return nil
+	}
+	t := result.NewTable("profiles").Text("model", "participant", "condition", "parameter").Number("value", "delta_nll").Boolean("log_scale")
+	for _, m := range f.Models {
+		for _, e := range m.Estimates {
+			for _, in := range e.Intervals {
+				p := e.Parameters[in.Parameter]
+				for _, point := range in.Profile {
+					t.Add(m.Spec.Name, e.Participant, p.Condition, p.Name, point.Value, point.Rise, p.LogScale)
+				}
+			}
+		}
+	}
+	return t
+}
+
+// heldOut returns the cross-validated nll, if there is one.
+func heldOut(f *fit.Result, s fit.Score) any {
+	return result.If(f.Plan.Folds > 0, result.Finite(s.CV))
 }
 
 func comparison(f *fit.Result) *result.Table {
@@ -90,7 +125,7 @@ func comparison(f *fit.Result) *result.Table {
 		}
 		return t
 	}
-	t.Number("n", "sse", "rmsd", "r2", "nll", "aic", "bic", "delta_aic", "delta_bic", "weight_aic", "weight_bic", "g2").Integer("df").
+	t.Number("n", "sse", "rmsd", "r2", "nll", "aic", "bic", "cv_nll", "delta_aic", "delta_bic", "weight_aic", "weight_bic", "g2").Integer("df").
 		Number("wins_aic", "wins_bic", "frequency", "protected_exceedance").Integer("needles", "rank")
 	nll := f.Study.Loss == tasks.NLL
 	counts, people := nll && !f.Study.TrialLevel, nll && f.People() > 1
@@ -99,7 +134,7 @@ func comparison(f *fit.Result) *result.Table {
 		m := f.Models[i]
 		r2, varies := f.R2(m)
 		t.Add(m.Spec.Name, m.K, m.N, m.SSE, result.Finite(f.RMSD(m)), result.If(varies, r2),
-			result.If(nll, m.NLL), result.If(nll, m.AIC), result.If(nll, m.BIC),
+			result.If(nll, m.NLL), result.If(nll, m.AIC), result.If(nll, m.BIC), heldOut(f, m.Score),
 			result.If(nll, s.AIC.Delta), result.If(nll, s.BIC.Delta), result.If(nll, s.AIC.Weight), result.If(nll, s.BIC.Weight),
 			result.If(counts, math.Max(0, m.G2)), result.If(counts, m.DF),
 			result.If(people, s.AIC.Wins), result.If(people, s.BIC.Wins), result.If(people, s.Frequency), result.If(people, s.Exceedance),
@@ -122,11 +157,11 @@ func participants(f *fit.Result) *result.Table {
 	if f.People() == 0 || f.Study.Loss == tasks.NoData {
 		return nil
 	}
-	t := result.NewTable("participants").Text("model", "participant").Integer("k").Number("n", "sse", "nll", "aic", "bic")
+	t := result.NewTable("participants").Text("model", "participant").Integer("k").Number("n", "sse", "nll", "aic", "bic", "cv_nll")
 	nll := f.Study.Loss == tasks.NLL
 	for _, m := range f.Models {
 		for _, e := range m.Estimates {
-			t.Add(m.Spec.Name, e.Participant, e.K, e.N, result.If(!f.Study.TrialLevel, e.SSE), result.If(nll, e.NLL), result.If(nll, e.AIC), result.If(nll, e.BIC))
+			t.Add(m.Spec.Name, e.Participant, e.K, e.N, result.If(!f.Study.TrialLevel, e.SSE), result.If(nll, e.NLL), result.If(nll, e.AIC), result.If(nll, e.BIC), heldOut(f, e.Score))
 		}
 	}
 	return t

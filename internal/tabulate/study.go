@@ -25,6 +25,10 @@ type Study struct {
 	Loss            tasks.Loss `json:"loss,omitempty"`
 	Level           string     `json:"level,omitempty"` // participant or pooled, for trial-level data
 	Models          []Model    `json:"models"`
+	// Generating has the models as they made a recovery's data, where that differs.
+	Generating []Model `json:"generating,omitempty"`
+	Intervals  bool    `json:"intervals,omitempty"` // whether they were asked for
+	Folds      int     `json:"folds,omitempty"`     // of cross-validation
 }
 
 // Model is a resolved [models.NAME] table.
@@ -55,7 +59,7 @@ func (s Study) ModelLabels() map[string]string {
 func New(study *tasks.Study, models []*model.Spec) *result.Result {
 	resolved := Study{
 		File: study.File, Text: study.Text, Categories: study.Categories, FeaturesHeading: study.FeaturesHeading,
-		Labels: labelColumns(study), Loss: study.Loss,
+		Labels: labelColumns(study), Loss: study.Loss, Models: resolve(models),
 	}
 	switch {
 	case !study.TrialLevel:
@@ -65,16 +69,27 @@ func New(study *tasks.Study, models []*model.Spec) *result.Result {
 	default:
 		resolved.Level = "participant"
 	}
-	for _, spec := range models {
-		if !fit.IsBaseline(spec) {
-			resolved.Models = append(resolved.Models, Model{spec.Name, spec.Label, spec.Resolved()})
-		}
-	}
 	r := &result.Result{Meta: result.Meta{Title: study.Title, Source: study.Source, Seed: &study.Seed, Study: resolved}}
 	for _, source := range study.Sources {
 		r.Meta.Files = append(r.Meta.Files, result.File(source))
 	}
 	return r
+}
+
+func resolve(models []*model.Spec) (resolved []Model) {
+	for _, spec := range models {
+		if !fit.IsBaseline(spec) {
+			resolved = append(resolved, Model{spec.Name, spec.Label, spec.Resolved()})
+		}
+	}
+	return resolved
+}
+
+// amend changes the resolved study of a result from New.
+func amend(r *result.Result, change func(*Study)) {
+	study, _ := r.Meta.Study.(Study)
+	change(&study)
+	r.Meta.Study = study
 }
 
 // DefaultStarts notes the free parameters that a run leaves at a start that the study did not give.

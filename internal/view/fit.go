@@ -33,9 +33,9 @@ func Fit(r *result.Result) render.View {
 	v := newViewer(r)
 	var sections []render.View
 	if people := len(r.Table("parameters").Groups("participant")); people > 1 {
-		sections = []render.View{v.comparison(), v.participants(), v.quartiles(people), v.predictions(), v.checks(), v.diagnosticCounts()}
+		sections = []render.View{v.comparison(), v.participants(), v.quartiles(people), v.intervalSummary(), v.predictions(), v.checks(), v.diagnosticCounts()}
 	} else {
-		sections = []render.View{v.predictions(), v.parameters(), v.comparison(), v.checks(), v.diagnostics()}
+		sections = []render.View{v.predictions(), v.parameters(), v.intervals(), v.comparison(), v.checks(), v.diagnostics()}
 	}
 	if trace := r.Table("trace"); trace != nil {
 		sections = append(sections, render.View{{Heading: "Trace", Table: render.Show(trace)}})
@@ -51,13 +51,13 @@ func (v *viewer) headings() map[string]string {
 }
 
 var headings = map[string]string{
-	"k": "k", "n": "n", "sse": "SSE", "rmsd": "RMSD", "r2": "R²", "nll": "nll", "aic": "AIC", "bic": "BIC", "g2": "G²", "df": "df",
+	"k": "k", "n": "n", "sse": "SSE", "rmsd": "RMSD", "r2": "R²", "nll": "nll", "aic": "AIC", "bic": "BIC", "g2": "G²", "df": "df", "cv_nll": "CV nll",
 	"delta_aic": "ΔAIC", "delta_bic": "ΔBIC", "weight_aic": "w(AIC)", "weight_bic": "w(BIC)",
 	"wins_aic": "Wins (AIC)", "wins_bic": "Wins (BIC)", "protected_exceedance": "Protected exceedance",
 }
 
-// labelled returns a table whose model column holds the labels.
-func (v *viewer) labelled(t *result.Table) *result.Table {
+// labelled returns a table whose model column, and any others named, hold the labels.
+func (v *viewer) labelled(t *result.Table, others ...string) *result.Table {
 	out := result.NewTable(t.Name())
 	for _, c := range t.Columns() {
 		out.Declare(c.Kind(), c.Name())
@@ -65,7 +65,7 @@ func (v *viewer) labelled(t *result.Table) *result.Table {
 	for row := range t.Len() {
 		var values []any
 		for _, c := range t.Columns() {
-			if values = append(values, c.Value(row)); c.Name() == "model" {
+			if values = append(values, c.Value(row)); c.Name() == "model" || slices.Contains(others, c.Name()) {
 				values[len(values)-1] = v.label(c.Text(row))
 			}
 		}
@@ -123,17 +123,20 @@ func (v *viewer) comparison() render.View {
 	t = v.labelled(t.Rows(order))
 	show := func(columns ...string) *render.Display {
 		return render.Show(t, columns...).Headings(headings).Decimals(4, "sse").Decimals(3, "rmsd", "r2", "weight_aic", "weight_bic", "frequency", "protected_exceedance").
-			Decimals(2, "nll").Decimals(1, "aic", "bic", "delta_aic", "delta_bic", "g2")
+			Decimals(2, "nll", "cv_nll").Decimals(1, "aic", "bic", "delta_aic", "delta_bic", "g2")
 	}
 	if t.Column("nll") == nil {
 		return render.View{{Heading: "Fit, best first", Table: show("model", "k", "sse", "rmsd", "r2", "needles")}}
 	}
 	view := render.View{
-		{Heading: "Ranking by BIC", Table: show("model", "k", "n", "nll", "aic", "delta_aic", "weight_aic", "bic", "delta_bic", "weight_bic", "needles")},
+		{Heading: "Ranking by BIC", Table: show("model", "k", "n", "nll", "aic", "delta_aic", "weight_aic", "bic", "delta_bic", "weight_bic", "cv_nll", "needles")},
 		{Heading: "Fit to the observed proportions", Table: show("model", "rmsd", "r2", "g2", "df")},
 	}
 	if t.Column("needles") != nil {
 		view[0].Lines = []string{"A needle is a fit that is lost when a parameter moves by 0.1%. It flatters its model."}
+	}
+	if v.study.Folds > 0 {
+		view[0].Lines = append(view[0].Lines, fmt.Sprintf("CV nll scores each response with parameters fitted without it, in %d folds. Lower is better.", v.study.Folds))
 	}
 	if t.Column("wins_bic") != nil {
 		view = slices.Insert(view, 1, render.Section{

@@ -62,11 +62,16 @@ func quantile(sorted []float64, p float64) float64 {
 }
 
 var kindMeanings = map[string]string{
-	"bound":        "a parameter is at a bound",
-	"starts":       "only one start reached the best fit",
-	"needle":       "the best fit is a needle",
-	"never-learns": "the model stays at chance",
-	"state":        "the learner ends in a degenerate state",
+	"bound":             "a parameter is at a bound",
+	"starts":            "only one start reached the best fit",
+	"needle":            "the best fit is a needle",
+	"never-learns":      "the model stays at chance",
+	"state":             "the learner ends in a degenerate state",
+	"improved":          "profiling found a better fit than the search",
+	"no-interval":       "no interval can be given",
+	"poorly-determined": "a parameter is poorly determined",
+	"trade-off":         "a parameter trades off with another",
+	"cv":                "a held-out response has probability 0",
 }
 
 // diagnosticCounts stands in for hundreds of messages.

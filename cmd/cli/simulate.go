@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/outdir"
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/tabulate"
+	"github.com/cogsim-go/cogsim/internal/view"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// simulatedStudy is the file in an output folder that fits the simulated trials.
+const simulatedStudy = "study.toml"
+
+func simulateCommand(types []*model.Type) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "simulate STUDY",
+		Short: "Sample people's responses from the models, as trial-level data",
+		Long: "Sample people's responses from each model, and print them as CSV with a row for each trial.\n" +
+			"With --out it saves them, with a " + simulatedStudy + " that fits them, and prints a summary.\n" + studyHelp,
+		Example: "  cogsim simulate medin1978 --model gcm --fitted --participants 30 --out sim\n  cogsim fit sim/" + simulatedStudy,
+	}
+	flags, out, jobs := addStudy(cmd, types), addOutput(cmd, tabulate.SimulateTables...), addJobs(cmd)
+	cmd.Flags().Lookup("format").DefValue = render.CSV
+	n := addWhole(cmd, "participants", 1, tasks.MaxReplays, "simulate `N` people for each model, and for each condition of a design (default: one for each condition or real participant)")
+	fitted := cmd.Flags().Bool("fitted", false, "fit the models to the study's data first, and use those parameters")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, models, err := flags.load(args[0], out)
+		if err != nil {
+			return err
+		}
+		if err := fit.CheckSimulation(study, models, *fitted, n.value); err != nil {
+			return err
+		}
+		if !cmd.Flags().Changed("format") && out.dir == "" {
+			out.format.value = render.CSV
+		}
+		out.files = []outdir.File{{Name: simulatedStudy}}
+		return out.produce(func(progress func(float64)) (r *result.Result, err error) {
+			var found *fit.Result
+			o, notes := fitOptions(jobs, progress), tabulate.DefaultStarts(models)
+			if *fitted {
+				if found, err = fit.Fit(cmd.Context(), study, models, o.Part(0.9)); err != nil {
+					return nil, err
+				}
+				o, notes = o.Part(0.1), nil
+			}
+			people, err := fit.Simulate(cmd.Context(), study, models, found, n.value, o)
+			if err != nil {
+				return nil, err
+			}
+			simulation := tabulate.NewSimulation(study, models, people)
+			r, out.files[0].Write = simulation.Result(), simulation.WriteStudy
+			r.Meta.Notes = notes
+			return r, nil
+		}, func(r *result.Result) render.View {
+			shown := view.Simulation(r)
+			if shown[0].Lines = []string{"--format csv prints the trials, and --out saves them."}; out.dir != "" {
+				shown[0].Lines = []string{fmt.Sprintf("%s fits these trials.", filepath.Join(out.dir, simulatedStudy))}
+			}
+			return shown
+		})
+	}
+	return cmd
+}

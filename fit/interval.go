@@ -1,0 +1,88 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// An Interval spans every value of a parameter at which the others can bring
+// the nll within Cutoff of the best. It may span gaps where they cannot.
+type Interval struct {
+	Parameter    int // into the unit's parameters
+	Lower, Upper float64
+	// An open end is a bound of the parameter's range, which the data do not rule out.
+	LowerOpen, UpperOpen bool
+	Profile              []ProfilePoint // in order of value
+}
+
+// A ProfilePoint tells how far above the best the nll must rise when a parameter is held at a value.
+type ProfilePoint struct{ Value, Rise float64 }
+
+// judgeIntervals withdraws intervals that would mislead, and names the parameters that the data leave loose.
+func (u *Unit) judgeIntervals(s *Solution, needle bool) {
+	if u.study.Loss == tasks.SSE {
+		why := "squared error is no likelihood, and without the number of responses nothing says how precise the proportions are; add n to the observed rows"
+		if !slices.ContainsFunc(u.cells, func(c cell) bool { return c.N == 0 }) {
+			why = `squared error is no likelihood; fit with loss = "nll"`
+		}
+		s.Diagnostics = append(s.Diagnostics, Diagnostic{Kind: NoInterval, Message: "no intervals can be given: " + why})
+		return
+	}
+	if needle {
+		s.Intervals = nil
+		s.Diagnostics = append(slices.DeleteFunc(s.Diagnostics, func(d Diagnostic) bool { return d.Kind == TradeOff }),
+			Diagnostic{Kind: NoInterval, Message: "no intervals are given, since the best fit is a needle"})
+		return
+	}
+	frames := u.space.frames()
+	for i, in := range s.Intervals {
+		p := u.space.params[in.Parameter]
+		lower, upper := slices.Clone(s.Values), slices.Clone(s.Values)
+		lower[in.Parameter], upper[in.Parameter] = in.Lower, in.Upper
+		var width string
+		switch {
+		case p.LogScale && in.Upper > 10*in.Lower:
+			width = "more than a factor of 10"
+		case frames[i].place(upper)-frames[i].place(lower) > 0.5:
+			width = "more than half of its range"
+		default:
+			continue
+		}
+		s.Diagnostics = append(s.Diagnostics, Diagnostic{PoorlyDetermined, p.Name, fmt.Sprintf("%s is poorly determined: its interval, %.3g to %.3g, spans %s. "+
+			"Do not interpret its value; fix it, or use a design that bears on it", p.FullName(), in.Lower, in.Upper, width)})
+	}
+}
+
+// tradeOffs names the pairs of parameters of which each, in crossing its own
+// interval, takes the other across most of its. Where the nll is a parabola,
+// that share is the correlation of their estimates.
+func (p *profiler) tradeOffs() (found []Diagnostic) {
+	const most = 0.8
+	travel := make([][]float64, len(p.frames)) // of each parameter, between the ends of each interval
+	for i := range p.frames {
+		lower, upper := p.endValues(i)
+		for _, f := range p.frames {
+			travel[i] = append(travel[i], f.place(upper)-f.place(lower))
+		}
+	}
+	for i, a := range p.frames {
+		for j := i + 1; j < len(p.frames); j++ {
+			b, follows, leads := p.frames[j], travel[i][j]/travel[j][j], travel[j][i]/travel[i][i]
+			// The shares of a vector trade off by definition.
+			if a.axis == b.axis || a.mirrors() || b.mirrors() || !(follows*leads > 0 && min(math.Abs(follows), math.Abs(leads)) > most) {
+				continue
+			}
+			direction := "higher"
+			if follows < 0 {
+				direction = "lower"
+			}
+			first, second := p.space.params[a.parameter()], p.space.params[b.parameter()]
+			found = append(found, Diagnostic{TradeOff, first.Name, fmt.Sprintf("%s and %s trade off: a higher %s fits about as well with a %s %s. Interpret them together, or fix one",
+				first.FullName(), second.FullName(), first.Name, direction, second.Name)})
+		}
+	}
+	return found
+}
