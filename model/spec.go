@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/suggest"
@@ -74,9 +75,7 @@ func (s *Spec) Order() Order {
 // A default start or bound that depends on the features' units is left out.
 func (s *Spec) Resolved() map[string]any {
 	resolved := map[string]any{"type": s.Type.Name, "label": s.Label}
-	for name, value := range s.Options {
-		resolved[name] = value
-	}
+	maps.Copy(resolved, s.Options)
 	for _, p := range s.Params {
 		free := map[string]any{}
 		state := func(key string, value any, given bool) {
