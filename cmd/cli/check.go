@@ -26,5 +26,5 @@ func checkCommand(types []*model.Type) *cobra.Command {
 			return tabulate.Check(study, models), fit.Check(study, models)
 		}, view.Check)
 	}
-	return cmd
+	return alsoCheckEngines(cmd, flags, out)
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/cogsim-go/cogsim/tasks"
 )
 
 //go:embed new.toml
@@ -54,12 +52,12 @@ func newFiles(stem, from string) ([]newFile, error) {
 	if from == "" {
 		return []newFile{{stem + ".toml", studyTemplate}}, nil
 	}
-	b, err := tasks.FindBuiltin(from)
+	b, advice, err := findBuiltin(from)
 	if err != nil {
 		return nil, err
 	}
-	const heading = "# A copy of the built-in study %s. 'cogsim models TYPE' lists a model's keys,\n# and 'cogsim new NAME' writes a template that explains the others.\n%s"
-	files := []newFile{{stem + ".toml", fmt.Sprintf(heading, b.Name, b.Text)}}
+	const heading = "# A copy of the built-in study %s. %s\n%s"
+	files := []newFile{{stem + ".toml", fmt.Sprintf(heading, b.Name, advice, b.Text)}}
 	for name, data := range b.DataFiles {
 		path := stem + filepath.Ext(name)
 		files[0].text = strings.ReplaceAll(files[0].text, strconv.Quote(name), strconv.Quote(filepath.Base(path)))

@@ -29,7 +29,7 @@ func runCommand(types []*model.Type) *cobra.Command {
 			return fit.Run(cmd.Context(), study, fit.WithBaseline(study, models), o)
 		})
 	}
-	return cmd
+	return alsoRunEngines(cmd, flags.studyFlags, flags.out, flags.jobs)
 }
 
 const studyHelp = "STUDY is a TOML file, or one of the names that 'cogsim studies' lists."

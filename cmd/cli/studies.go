@@ -63,6 +63,9 @@ func studiesCommand() *cobra.Command {
 				phenomena.Add(p.Study, check, pass, fail)
 			}
 		}
+		for _, s := range engineStudies() {
+			studies.Add(s.File, s.Title, string(s.Kind), s.Source)
+		}
 		return out.deliver(&result.Result{Tables: []*result.Table{studies, phenomena}}, func(*result.Result) render.View {
 			return render.View{
 				{Table: render.Show(studies, "study", "title", "models")},

@@ -44,12 +44,15 @@ func completeStudies(_ *cobra.Command, args []string, _ string) (names []cobra.C
 	for _, b := range tasks.Builtins() {
 		names = append(names, cobra.CompletionWithDesc(b.Name, b.Title))
 	}
+	for _, s := range engineStudies() {
+		names = append(names, cobra.CompletionWithDesc(s.File, s.Title))
+	}
 	return names, cobra.ShellCompDirectiveDefault
 }
 
 // load reads a study and binds its models, as the flags change them. It gives any warnings.
 func (f *studyFlags) load(name string, out *output) (*tasks.Study, []*model.Spec, error) {
-	study, err := tasks.Load(name)
+	study, err := loadStudy(name)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -56,6 +56,8 @@ type Job struct {
 	sigma     float64
 	lattice   som.Settings
 	schedule  schedule
+
+	scorePhases bool // a map is scored after each phase, and not only at the end
 }
 
 // Check reports keys that contradict each other. It reads no file.
@@ -140,7 +142,7 @@ func (j *Job) train(ctx context.Context, in *input) (*outcome, error) {
 		if o.answers, scores, err = o.answer(ctx, d); err != nil {
 			return nil, err
 		}
-		o.scores = append(inSet([]string{"train", "test"}[i], scores), o.scores...)
+		o.scores = append(o.scores, inSet([]string{"train", "test"}[i], scores)...)
 	}
 	o.scores = inOrder(o.scores)
 	return o, nil
@@ -179,7 +181,7 @@ func (j *Job) open(path string, opts datafile.Options) (*datafile.Reader, error)
 	switch {
 	case path == "":
 		return nil, errors.New("the data file's name is empty")
-	case j.builtin:
+	case j.builtin && path == j.File:
 		return datafile.New(path, datasets.File(path), opts)
 	case j.dir != "" && !filepath.IsAbs(path):
 		path = filepath.Join(j.dir, path)

@@ -53,7 +53,7 @@ func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
 	if err != nil {
 		return err
 	}
-	m := &lattice{}
+	m := &lattice{scorePhases: j.scorePhases}
 	if d.drawable() {
 		s.AfterPhase = func(p som.Phase, then *som.Map) { m.stages = append(m.stages, stage{p.Name, then}) }
 	}
@@ -107,6 +107,8 @@ type lattice struct {
 	trainedOn *data
 	own       *som.Projection // of those rows
 	stages    []stage
+
+	scorePhases bool
 }
 
 // A stage is a map as a phase left it.
@@ -139,11 +141,28 @@ func (m *lattice) answer(ctx context.Context, d *data) (*result.Table, []score, 
 			right++
 		}
 	}
+	if m.scorePhases {
+		scores, err := m.phaseScores(ctx, d)
+		return t, scores, err
+	}
 	s := mapScore(p, placed)
 	if labelled > 0 {
 		s.values["accuracy"] = float64(right) / float64(labelled)
 	}
 	return t, []score{s}, nil
+}
+
+func (m *lattice) phaseScores(ctx context.Context, d *data) (scores []score, err error) {
+	for _, then := range m.stages {
+		p, err := then.Project(ctx, d.matrix())
+		if err != nil {
+			return nil, err
+		}
+		s := mapScore(p, len(d.rows))
+		s.phase = then.phase
+		scores = append(scores, s)
+	}
+	return scores, nil
 }
 
 func mapScore(p *som.Projection, rows int) score {

@@ -166,7 +166,7 @@ func (n network) predict(ctx context.Context, t *result.Table, d *data, x *mat.D
 	for k, s := range sums {
 		if s.n > 0 {
 			values := map[string]float64{"rmse": math.Sqrt(s.squares / float64(s.n)), "r2": 1 - s.squares/s.spread}
-			scores = append(scores, score{output: d.targets[k], n: s.n, values: values})
+			scores = append(scores, score{scoreKey: scoreKey{output: d.targets[k]}, n: s.n, values: values})
 		}
 	}
 	return scores, nil

@@ -12,16 +12,18 @@ import (
 
 // A score says how well one set of rows is fitted.
 type score struct {
-	set, output string
-	n           int
-	values      map[string]float64 // by the names in measures
+	scoreKey
+	n      int
+	values map[string]float64 // by the names in measures
 }
+
+type scoreKey struct{ set, phase, output string }
 
 // measures are the columns of the quality table, of which each score has some.
 var measures = []string{"quantization_error", "topographic_error", "accuracy", "error_rate", "rmse", "r2"}
 
 func classScore(output string, n, right int) score {
-	return score{output: output, n: n, values: map[string]float64{
+	return score{scoreKey: scoreKey{output: output}, n: n, values: map[string]float64{
 		"accuracy": float64(right) / float64(n), "error_rate": float64(n-right) / float64(n),
 	}}
 }
@@ -42,7 +44,7 @@ func inOrder(scores []score) []score {
 
 // cells returns a score's row of the quality table.
 func (s score) cells() []any {
-	cells := []any{s.set, s.output, s.n}
+	cells := []any{s.set, s.phase, s.output, s.n}
 	for _, name := range measures {
 		x, ok := s.values[name]
 		cells = append(cells, result.If(ok && !math.IsNaN(x) && !math.IsInf(x, 0), x))
@@ -51,7 +53,7 @@ func (s score) cells() []any {
 }
 
 func declareScores(t *result.Table) *result.Table {
-	return t.Text("set", "output").Integer("n").Number(measures...)
+	return t.Text("set", "phase", "output").Integer("n").Number(measures...)
 }
 
 func qualityTable(scores []score) *result.Table {

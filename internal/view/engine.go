@@ -2,31 +2,76 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/cogsim-go/cogsim/internal/render"
 	"github.com/cogsim-go/cogsim/internal/result"
 )
 
 // Engine shows how well a network or a map fits, and its first answers.
-func Engine(r *result.Result) render.View {
-	var view render.View
-	if quality := r.Table("quality"); quality != nil {
+func Engine(r *result.Result) render.View { return engineView(r, r.Table("quality")) }
+
+// EngineStudy is Engine for a study. Of a sweep that has a test set it shows that set alone.
+func EngineStudy(r *result.Result) render.View {
+	quality := r.Table("quality")
+	if quality != nil && quality.Columns()[0].Name() != "set" {
+		if tested := quality.Where(func(row int) bool { return quality.Column("set").Text(row) == "test" }); tested.Len() > 4 {
+			quality = tested
+		}
+	}
+	return engineView(r, quality)
+}
+
+// EngineCheck shows what was understood of an engine's study.
+func EngineCheck(r *result.Result) render.View {
+	return render.View{{Heading: "The study is valid", Table: render.Show(r.Table("summary"))}}
+}
+
+func engineView(r *result.Result, quality *result.Table) (view render.View) {
+	if quality != nil {
 		view = append(view, render.Section{Heading: "Quality", Table: showQuality(quality)})
 	}
 	if units := r.Table("units"); units.Column("hits") != nil && units.Column("setting") == nil {
 		view = append(view, latticeSection(units)...)
 	}
-	for name, heading := range map[string]string{"predictions": "Predictions", "winners": "Winners"} {
-		if t := r.Table(name); t != nil { // it has only one of them
-			view = append(view, firstRows(heading, t))
-		}
+	if t := r.Table("predictions"); t != nil {
+		view = append(view, firstRows("Predictions", t))
+	}
+	if t := r.Table("winners"); t != nil {
+		view = append(view, firstRows("Winners", t))
 	}
 	return view
 }
 
+// showQuality gives accuracy or its complement, whichever has published figures beside it.
 func showQuality(t *result.Table) *render.Display {
-	return render.Show(t).Decimals(3, "accuracy", "error_rate", "r2", "topographic_error").
-		Significant(4, "rmse", "quantization_error")
+	redundant := "error_rate"
+	if t.Column("error_rate_published") != nil {
+		if redundant = "accuracy"; t.Column("accuracy_published") != nil {
+			redundant = "nothing"
+		}
+	}
+	var names, shares []string
+	titles := map[string]string{}
+	for _, c := range t.Columns() {
+		switch name := c.Name(); {
+		case strings.HasPrefix(name, redundant):
+			continue
+		case strings.HasSuffix(name, "_sd"):
+			titles[name] = "SD"
+		case strings.HasSuffix(name, "_published"):
+			titles[name] = "Published"
+		}
+		inDataUnits := strings.HasPrefix(c.Name(), "rmse") || strings.HasPrefix(c.Name(), "quantization")
+		if names = append(names, c.Name()); c.Kind() == result.Number && !inDataUnits {
+			shares = append(shares, c.Name())
+		}
+	}
+	d := render.Show(t, names...).Headings(titles).Significant(3)
+	if shares != nil {
+		d.Decimals(3, shares...)
+	}
+	return d
 }
 
 // latticeSection lays out the units' labels, or else their hits, if the map fits a screen.
