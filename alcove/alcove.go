@@ -20,6 +20,7 @@ import (
 // Model returns the type "alcove".
 func Model() *model.Type {
 	similarity := distance.Params(model.Param{Doc: "attention to each dimension at the start"})
+	learned := &learnedNodes{}
 	return &model.Type{
 		Name:    "alcove",
 		Summary: "exemplar network with error-driven weights and attention (Kruschke, 1992)",
@@ -30,7 +31,7 @@ func Model() *model.Type {
 			model.Switch("normalize", "whether attention keeps a sum of 1"),
 			model.Choice("gradient", "cityblock moves attention as if r and q were 1, as catlearn does", "exact", "cityblock"),
 		}),
-		New: newCohort,
+		New: func(task *tasks.Task, spec *model.Spec) (model.Cohort, error) { return newCohort(task, spec, learned) },
 		Order: func(spec *model.Spec) model.Order {
 			if recruits(spec) {
 				return model.OrderMatters
@@ -57,8 +58,8 @@ type cohort struct {
 	normalize, cityBlock bool
 }
 
-func newCohort(task *tasks.Task, spec *model.Spec) (model.Cohort, error) {
-	hidden, err := newHiddenLayer(task, spec)
+func newCohort(task *tasks.Task, spec *model.Spec, learned *learnedNodes) (model.Cohort, error) {
+	hidden, err := newHiddenLayer(task, spec, learned)
 	if err != nil {
 		return nil, err
 	}

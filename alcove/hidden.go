@@ -22,8 +22,8 @@ type hiddenLayer struct {
 	ofItem  []int
 }
 
-func newHiddenLayer(task *tasks.Task, spec *model.Spec) (*hiddenLayer, error) {
-	nodes, err := placeNodes(task, spec)
+func newHiddenLayer(task *tasks.Task, spec *model.Spec, learned *learnedNodes) (*hiddenLayer, error) {
+	nodes, err := placeNodes(task, spec, learned)
 	if err != nil {
 		return nil, err
 	}

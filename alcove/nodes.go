@@ -12,19 +12,19 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
-var nodesPattern = regexp.MustCompile(`^(exemplars|recruited|stimuli|prototypes|grid:[1-9]\d{0,8})$`)
+var nodesPattern = regexp.MustCompile(`^(exemplars|recruited|stimuli|prototypes|(grid|kmeans):[1-9]\d{0,8}|som:[1-9]\d{0,8}x[1-9]\d{0,8})$`)
 
 func nodesOption() model.Option {
 	return model.Option{
 		Name: "nodes", Doc: "where the hidden nodes are", Default: "exemplars",
-		Values: "exemplars, recruited, stimuli, prototypes, grid:N",
+		Values: "exemplars, recruited, stimuli, prototypes, grid:N, kmeans:N, som:RxC",
 		Valid:  func(value any) bool { text, _ := value.(string); return nodesPattern.MatchString(text) },
 	}
 }
 
 func recruits(spec *model.Spec) bool { return spec.Options["nodes"] == "recruited" }
 
-func placeNodes(task *tasks.Task, spec *model.Spec) (nodes distance.Points, err error) {
+func placeNodes(task *tasks.Task, spec *model.Spec, learned *learnedNodes) (nodes distance.Points, err error) {
 	option, _ := spec.Options["nodes"].(string)
 	switch kind, size, _ := strings.Cut(option, ":"); kind {
 	case "stimuli":
@@ -34,6 +34,8 @@ func placeNodes(task *tasks.Task, spec *model.Spec) (nodes distance.Points, err 
 	case "grid":
 		n, _ := strconv.Atoi(size)
 		return grid(task, n)
+	case "kmeans", "som":
+		return learned.place(task, size, spec.Seed)
 	default:
 		nodes, _ = distance.Taught(task)
 	}

@@ -16,6 +16,7 @@ type Spec struct {
 	Where       string         // of its table in the study
 	Options     map[string]any // every option that has a value: a string, bool or float64
 	Params      []Setting      // those that apply, in the table's order
+	Seed        uint64         // for what a model draws before its first trial; set it to the study's
 }
 
 // A Setting is a parameter with what a study says about it. Free, Start, Min
