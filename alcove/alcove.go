@@ -84,7 +84,7 @@ func (c *cohort) Reset(p *model.Params) {
 	copy(c.attention, p.Vector("attention"))
 	specificity := p.Get("c")
 	for lane, rate := range p.Get("lambda_a") {
-		c.rate[lane] = -rate * specificity[lane]
+		c.rate[lane] = -rate * specificity[lane] * c.output.Copies
 	}
 	c.startBlock()
 }

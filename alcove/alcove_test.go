@@ -139,6 +139,10 @@ func TestAttentionFollowsTheGradientOfTheError(t *testing.T) {
 			byBlock: rng.IntN(2) == 0, normalize: rng.IntN(2) == 0,
 		}
 		levels := []float64{0, 0.3, 0.8, 1, math.NaN()}[:4+rng.IntN(2)]
+		if seed%3 == 0 {
+			levels, m.r = []float64{0, 1}, float64(1+rng.IntN(2))
+			m.q = m.r
+		}
 		trials := append(trialtest.Random(rng, 30, 3, levels...), trialtest.Trial{X: []float64{0, 0, 0}}, trialtest.Trial{X: []float64{1, 1, 1}})
 		t.Run(m.settings(), func(t *testing.T) {
 			p, attention := m.run(trials)

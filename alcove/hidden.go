@@ -12,10 +12,11 @@ import (
 // A hiddenLayer computes a_j = exp(−c · distance_j).
 type hiddenLayer struct {
 	distance    *distance.Layer
+	binary      *distance.Binary // nil unless every dimension has two values
 	activations []model.Row
 
-	// The exponential is taken in base 2: factor is −c/ln 2, and floor the lowest exponent.
-	factor, floor model.Row
+	// The exponential is taken in base 2: factor is −c/ln 2, floor the lowest exponent, and least its power.
+	factor, floor, least model.Row
 
 	// For recruited nodes: which have joined, and each item's node.
 	present []model.Row
@@ -28,6 +29,7 @@ func newHiddenLayer(task *tasks.Task, spec *model.Spec, learned *learnedNodes) (
 		return nil, err
 	}
 	h := &hiddenLayer{distance: distance.NewLayer(nodes), activations: make([]model.Row, nodes.Len())}
+	h.binary = distance.NewBinary(task, spec, nodes)
 	if recruits(spec) {
 		h.present = make([]model.Row, nodes.Len())
 		_, h.ofItem = distance.Taught(task)
@@ -44,15 +46,19 @@ func (h *hiddenLayer) reset(p *model.Params, background *model.Row) {
 	h.distance.Reset(p)
 	clear(h.present)
 	for lane, c := range p.Get("c") {
-		h.factor[lane], h.floor[lane] = -c*math.Log2E, negligible
+		h.factor[lane], h.floor[lane], h.least[lane] = -c*math.Log2E, negligible, 1.0/(1<<-negligible)
 		if background != nil && background[lane] < 1e-50 {
-			h.floor[lane] = underflow
+			h.floor[lane], h.least[lane] = underflow, 0
 		}
 	}
 }
 
 func (h *hiddenLayer) activate(x, attention []model.Row) {
-	h.distance.Activate(h.activations, x, attention, &h.factor, &h.floor)
+	if h.binary != nil {
+		h.binary.Activate(h.activations, x, attention, &h.factor, &h.floor, &h.least)
+	} else {
+		h.distance.Activate(h.activations, x, attention, &h.factor, &h.floor)
+	}
 }
 
 // recruit lets the taught stimulus's node join, and silences those that have

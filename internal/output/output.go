@@ -54,18 +54,18 @@ type Layer struct {
 	outputs, errors   []vec.Row
 	absent, overshoot float64
 
-	// Background is nil under the softmax rule, and phi under the ratio rule.
-	Background, phi, rate *vec.Row
-	ratio                 bool
+	// Copies is how many outputs each one stands for. Two categories with targets
+	// of 1 and −1 have opposite weights throughout, so only the first is kept.
+	Copies float64
+
+	ratio      bool
+	Background *vec.Row // nil under the softmax rule
+	gain, rate *vec.Row
 }
 
 // New returns a layer with the spec's options.
 func New(inputs, categories int, spec *model.Spec) *Layer {
-	l := &Layer{
-		weights: make([]vec.Row, inputs*categories),
-		outputs: make([]vec.Row, categories), errors: make([]vec.Row, categories),
-		ratio: spec.Options["response"] == "ratio",
-	}
+	l := &Layer{ratio: spec.Options["response"] == "ratio", Copies: 1, gain: new(vec.Row)}
 	if absent, ok := spec.Options["absent"].(float64); ok {
 		l.absent = absent
 	} else if !l.ratio {
@@ -74,6 +74,11 @@ func New(inputs, categories int, spec *model.Spec) *Layer {
 	if spec.Options["teacher"] == "strict" {
 		l.overshoot = math.Inf(1)
 	}
+	if categories == 2 && l.absent == -1 && !l.ratio {
+		categories, l.Copies = 1, 2
+	}
+	l.weights = make([]vec.Row, inputs*categories)
+	l.outputs, l.errors = make([]vec.Row, categories), make([]vec.Row, categories)
 	if ByBlock(spec) {
 		l.next = make([]vec.Row, len(l.weights))
 	}
@@ -87,26 +92,30 @@ func (l *Layer) Reset(p *model.Params) {
 	l.rate = p.Get("lambda_w")
 	if l.ratio {
 		l.Background = p.Get("background")
-	} else {
-		l.phi = p.Get("phi")
+		return
+	}
+	for lane, phi := range p.Get("phi") {
+		l.gain[lane] = l.Copies * phi
 	}
 }
 
 // Respond computes the outputs and, unless scores is nil, the scores.
 func (l *Layer) Respond(inputs, scores []vec.Row) {
 	vec.ColumnSums(l.outputs, l.weights, inputs)
-	if l.ratio {
+	switch {
+	case l.ratio:
 		// P(k) ∝ o_k + background, with o_k floored at 0 for the error too.
 		vec.Rectify(l.outputs, l.outputs)
 		vec.LogOfSum(scores, l.outputs, l.Background)
-	} else {
-		// P(k) ∝ exp(φ o_k)
-		vec.Scale(scores, l.outputs, l.phi)
+	case scores != nil:
+		// P(k) ∝ exp(φ o_k). For opposite outputs, 2φo and 0 give the same as φo and −φo.
+		vec.Scale(scores[:len(l.outputs)], l.outputs, l.gain)
+		clear(scores[len(l.outputs):])
 	}
 }
 
 // Learn follows Respond. Unless blame is nil, it sets blame_j to
-// a_j · Σ_k e_k w_kj, from the weights before the change.
+// a_j · Σ_k e_k w_kj / Copies, from the weights before the change.
 func (l *Layer) Learn(inputs []vec.Row, category *vec.Row, blame []vec.Row) {
 	vec.OutputErrors(l.errors, l.outputs, category, l.absent, l.overshoot)
 	switch {

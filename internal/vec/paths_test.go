@@ -91,6 +91,12 @@ func callWithRandomArguments(kernel any, path Path, seed uint64) (after []float6
 			floats := make([]float64, size()*[]int{1, Lanes, 40}[rng.IntN(3)])
 			fill(floats)
 			arg = floats
+		case []bool:
+			flags := make([]bool, size()*size())
+			for i := range flags {
+				flags[i] = rng.IntN(2) == 1
+			}
+			arg = flags
 		case float64:
 			arg = number()
 		case int:

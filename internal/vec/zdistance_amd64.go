@@ -204,6 +204,52 @@ func activateRootsAVX512(dstArg *Row, slopesArg *Row, sumsArg *Row, factorArg *R
 //go:noescape
 func activateRootsAVX2(dstArg *Row, slopesArg *Row, sumsArg *Row, factorArg *Row, floorArg *Row, count0 int)
 
+// BinaryFactors sets dst[2*i] and dst[2*i+1] to dimension i's factor in Activate for a node at its
+// low and at its high value: 1 if x_i is there too, and otherwise that of the distance attention_i · step_i.
+func BinaryFactors(dst []Row, x []Row, attention []Row, low []float64, step []float64, factor *Row, floor *Row) {
+	if !(len(dst) >= 2*len(x) && len(attention) >= len(x) && len(low) >= len(x) && len(step) >= len(x)) {
+		panic("vec: BinaryFactors needs len(dst) >= 2*len(x) && len(attention) >= len(x) && len(low) >= len(x) && len(step) >= len(x)")
+	}
+	if active == AVX512 {
+		binaryFactorsAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(attention), unsafe.SliceData(low), unsafe.SliceData(step), factor, floor, len(x))
+		return
+	}
+	if active == AVX2 {
+		binaryFactorsAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(attention), unsafe.SliceData(low), unsafe.SliceData(step), factor, floor, len(x))
+		return
+	}
+	binaryFactorsPortable(dst, x, attention, low, step, factor, floor)
+}
+
+//go:noescape
+func binaryFactorsAVX512(dstArg *Row, xArg *Row, attentionArg *Row, lowArg *float64, stepArg *float64, factorArg *Row, floorArg *Row, count0 int)
+
+//go:noescape
+func binaryFactorsAVX2(dstArg *Row, xArg *Row, attentionArg *Row, lowArg *float64, stepArg *float64, factorArg *Row, floorArg *Row, count0 int)
+
+// PickProducts sets dst_j to the product of one factor from each pair, or to least if that is more.
+// Node j takes the second of pair i if high[j*len(factors)/2+i].
+func PickProducts(dst []Row, factors []Row, high []bool, least *Row) {
+	if !(len(factors) >= 2 && len(high) >= len(dst)*(len(factors)/2)) {
+		panic("vec: PickProducts needs len(factors) >= 2 && len(high) >= len(dst)*(len(factors)/2)")
+	}
+	if active == AVX512 {
+		pickProductsAVX512(unsafe.SliceData(dst), unsafe.SliceData(factors), unsafe.SliceData(high), least, len(dst), len(factors)/2-1)
+		return
+	}
+	if active == AVX2 {
+		pickProductsAVX2(unsafe.SliceData(dst), unsafe.SliceData(factors), unsafe.SliceData(high), least, len(dst), len(factors)/2-1)
+		return
+	}
+	pickProductsPortable(dst, factors, high, least)
+}
+
+//go:noescape
+func pickProductsAVX512(dstArg *Row, factorsArg *Row, highArg *bool, leastArg *Row, count0 int, count1 int)
+
+//go:noescape
+func pickProductsAVX2(dstArg *Row, factorsArg *Row, highArg *bool, leastArg *Row, count0 int, count1 int)
+
 // MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
 func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {
 	if !(len(nodes) >= len(dst)*len(x) && len(table) > len(x)) {

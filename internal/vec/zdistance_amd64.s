@@ -1204,6 +1204,377 @@ done1:
 	VZEROUPPER
 	RET
 
+// func binaryFactorsAVX512(dstArg *[16]float64, xArg *[16]float64, attentionArg *[16]float64, lowArg *float64, stepArg *float64, factorArg *[16]float64, floorArg *[16]float64, count0 int)
+// Requires: AVX, AVX512F
+TEXT ·binaryFactorsAVX512(SB), NOSPLIT, $0-64
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  xArg+8(FP), CX
+	MOVQ  attentionArg+16(FP), DX
+	MOVQ  lowArg+24(FP), BX
+	MOVQ  stepArg+32(FP), SI
+	MOVQ  factorArg+40(FP), DI
+	MOVQ  floorArg+48(FP), R8
+	MOVQ  count0+56(FP), R9
+	TESTQ R9, R9
+	JLE   done1
+
+loop1:
+	VBROADCASTSD (SI), Z0
+	VMULPD       (DX), Z0, Z1
+	VMULPD       64(DX), Z0, Z0
+	VMULPD       (DI), Z1, Z1
+	VMULPD       64(DI), Z0, Z0
+	VMOVUPD      (R8), Z2
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      64(R8), Z2
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD constants<>+24(SB), Z2
+	VADDPD       Z2, Z1, Z3
+	VADDPD       Z2, Z0, Z2
+	VBROADCASTSD constants<>+24(SB), Z4
+	VSUBPD       Z4, Z3, Z5
+	VSUBPD       Z4, Z2, Z4
+	VSUBPD       Z5, Z1, Z1
+	VSUBPD       Z4, Z0, Z0
+	VPSLLQ       $0x34, Z3, Z3
+	VPSLLQ       $0x34, Z2, Z2
+	VBROADCASTSD constants<>+32(SB), Z4
+	VBROADCASTSD constants<>+40(SB), Z5
+	VMOVUPD      Z5, Z6
+	VFMADD231PD  Z1, Z4, Z6
+	VFMADD231PD  Z0, Z4, Z5
+	VBROADCASTSD constants<>+48(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+88(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+96(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+104(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+112(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VBROADCASTSD constants<>+16(SB), Z4
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z4, Z0, Z5
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z2, Z5, Z1
+	VBROADCASTSD (BX), Z2
+	VBROADCASTSD constants<>+16(SB), Z3
+	VCMPPD       $0x00, (CX), Z2, K1
+	VMOVUPD      Z0, Z4
+	VMOVUPD      Z3, K1, Z4
+	VCMPPD       $0x00, 64(CX), Z2, K1
+	VMOVUPD      Z1, Z5
+	VMOVUPD      Z3, K1, Z5
+	VMOVUPD      Z5, Z3
+	VMOVUPD      Z4, (AX)
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD constants<>+16(SB), Z3
+	VCMPPD       $0x00, (CX), Z2, K1
+	VMOVUPD      Z3, Z4
+	VMOVUPD      Z0, K1, Z4
+	VMOVUPD      Z4, Z0
+	VCMPPD       $0x00, 64(CX), Z2, K1
+	VMOVUPD      Z3, Z2
+	VMOVUPD      Z1, K1, Z2
+	VMOVUPD      Z2, Z1
+	VMOVUPD      Z0, 128(AX)
+	VMOVUPD      Z1, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $+8, BX
+	ADDQ         $+8, SI
+	DECQ         R9
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func binaryFactorsAVX2(dstArg *[16]float64, xArg *[16]float64, attentionArg *[16]float64, lowArg *float64, stepArg *float64, factorArg *[16]float64, floorArg *[16]float64, count0 int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·binaryFactorsAVX2(SB), NOSPLIT, $0-64
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  xArg+8(FP), CX
+	MOVQ  attentionArg+16(FP), DX
+	MOVQ  lowArg+24(FP), BX
+	MOVQ  stepArg+32(FP), SI
+	MOVQ  factorArg+40(FP), DI
+	MOVQ  floorArg+48(FP), R8
+	MOVQ  count0+56(FP), R9
+	TESTQ R9, R9
+	JLE   done1
+
+loop1:
+	VBROADCASTSD (SI), Y0
+	VMULPD       (DX), Y0, Y1
+	VMULPD       32(DX), Y0, Y2
+	VMULPD       64(DX), Y0, Y3
+	VMULPD       96(DX), Y0, Y0
+	VMULPD       (DI), Y1, Y1
+	VMULPD       32(DI), Y2, Y2
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y0, Y0
+	VMOVUPD      (R8), Y4
+	VMAXPD       Y1, Y4, Y1
+	VMOVUPD      32(R8), Y4
+	VMAXPD       Y2, Y4, Y2
+	VMOVUPD      64(R8), Y4
+	VMAXPD       Y3, Y4, Y3
+	VMOVUPD      96(R8), Y4
+	VMAXPD       Y0, Y4, Y0
+	VBROADCASTSD constants<>+24(SB), Y4
+	VADDPD       Y4, Y1, Y5
+	VADDPD       Y4, Y2, Y6
+	VADDPD       Y4, Y3, Y7
+	VADDPD       Y4, Y0, Y4
+	VBROADCASTSD constants<>+24(SB), Y8
+	VSUBPD       Y8, Y5, Y9
+	VSUBPD       Y8, Y6, Y10
+	VSUBPD       Y8, Y7, Y11
+	VSUBPD       Y8, Y4, Y8
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
+	VSUBPD       Y8, Y0, Y0
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y8
+	VBROADCASTSD constants<>+40(SB), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD231PD  Y1, Y8, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD231PD  Y2, Y8, Y11
+	VMOVUPD      Y9, Y12
+	VFMADD231PD  Y3, Y8, Y12
+	VFMADD231PD  Y0, Y8, Y9
+	VBROADCASTSD constants<>+48(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+56(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+64(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+72(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+80(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+88(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+96(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+104(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+112(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VBROADCASTSD constants<>+16(SB), Y8
+	VFMADD213PD  Y8, Y1, Y10
+	VFMADD213PD  Y8, Y2, Y11
+	VFMADD213PD  Y8, Y3, Y12
+	VFMADD213PD  Y8, Y0, Y9
+	VMULPD       Y5, Y10, Y0
+	VMULPD       Y6, Y11, Y1
+	VMULPD       Y7, Y12, Y2
+	VMULPD       Y4, Y9, Y3
+	VBROADCASTSD (BX), Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VCMPPD       $0x00, (CX), Y4, Y6
+	VBLENDVPD    Y6, Y5, Y0, Y6
+	VCMPPD       $0x00, 32(CX), Y4, Y7
+	VBLENDVPD    Y7, Y5, Y1, Y7
+	VCMPPD       $0x00, 64(CX), Y4, Y8
+	VBLENDVPD    Y8, Y5, Y2, Y8
+	VCMPPD       $0x00, 96(CX), Y4, Y9
+	VBLENDVPD    Y9, Y5, Y3, Y5
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y7, 32(AX)
+	VMOVUPD      Y8, 64(AX)
+	VMOVUPD      Y5, 96(AX)
+	VBROADCASTSD constants<>+16(SB), Y5
+	VCMPPD       $0x00, (CX), Y4, Y6
+	VBLENDVPD    Y6, Y0, Y5, Y0
+	VCMPPD       $0x00, 32(CX), Y4, Y6
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VCMPPD       $0x00, 64(CX), Y4, Y6
+	VBLENDVPD    Y6, Y2, Y5, Y2
+	VCMPPD       $0x00, 96(CX), Y4, Y4
+	VBLENDVPD    Y4, Y3, Y5, Y3
+	VMOVUPD      Y0, 128(AX)
+	VMOVUPD      Y1, 160(AX)
+	VMOVUPD      Y2, 192(AX)
+	VMOVUPD      Y3, 224(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $+8, BX
+	ADDQ         $+8, SI
+	DECQ         R9
+	JNZ          loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func pickProductsAVX512(dstArg *[16]float64, factorsArg *[16]float64, highArg *bool, leastArg *[16]float64, count0 int, count1 int)
+// Requires: AVX, AVX512F
+TEXT ·pickProductsAVX512(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  factorsArg+8(FP), CX
+	MOVQ  highArg+16(FP), DX
+	MOVQ  leastArg+24(FP), BX
+	MOVQ  count0+32(FP), SI
+	TESTQ SI, SI
+	JLE   done1
+
+loop1:
+	MOVQ    CX, DI
+	MOVQ    DI, R8
+	MOVBQZX (DX), R9
+	SHLQ    $0x07, R9
+	ADDQ    R9, R8
+	VMOVUPD (R8), Z0
+	VMOVUPD 64(R8), Z1
+	ADDQ    $+256, DI
+	ADDQ    $+1, DX
+	MOVQ    count1+40(FP), R8
+	TESTQ   R8, R8
+	JLE     done2
+
+loop2:
+	MOVQ    DI, R9
+	MOVBQZX (DX), R10
+	SHLQ    $0x07, R10
+	ADDQ    R10, R9
+	VMULPD  (R9), Z0, Z0
+	VMULPD  64(R9), Z1, Z1
+	ADDQ    $+256, DI
+	ADDQ    $+1, DX
+	DECQ    R8
+	JNZ     loop2
+
+done2:
+	VMOVUPD (BX), Z2
+	VMAXPD  Z0, Z2, Z0
+	VMOVUPD 64(BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	ADDQ    $+128, AX
+	DECQ    SI
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func pickProductsAVX2(dstArg *[16]float64, factorsArg *[16]float64, highArg *bool, leastArg *[16]float64, count0 int, count1 int)
+// Requires: AVX
+TEXT ·pickProductsAVX2(SB), NOSPLIT, $0-48
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  factorsArg+8(FP), CX
+	MOVQ  highArg+16(FP), DX
+	MOVQ  leastArg+24(FP), BX
+	MOVQ  count0+32(FP), SI
+	TESTQ SI, SI
+	JLE   done1
+
+loop1:
+	MOVQ    CX, DI
+	MOVQ    DI, R8
+	MOVBQZX (DX), R9
+	SHLQ    $0x07, R9
+	ADDQ    R9, R8
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD 64(R8), Y2
+	VMOVUPD 96(R8), Y3
+	ADDQ    $+256, DI
+	ADDQ    $+1, DX
+	MOVQ    count1+40(FP), R8
+	TESTQ   R8, R8
+	JLE     done2
+
+loop2:
+	MOVQ    DI, R9
+	MOVBQZX (DX), R10
+	SHLQ    $0x07, R10
+	ADDQ    R10, R9
+	VMULPD  (R9), Y0, Y0
+	VMULPD  32(R9), Y1, Y1
+	VMULPD  64(R9), Y2, Y2
+	VMULPD  96(R9), Y3, Y3
+	ADDQ    $+256, DI
+	ADDQ    $+1, DX
+	DECQ    R8
+	JNZ     loop2
+
+done2:
+	VMOVUPD (BX), Y4
+	VMAXPD  Y0, Y4, Y0
+	VMOVUPD 32(BX), Y4
+	VMAXPD  Y1, Y4, Y1
+	VMOVUPD 64(BX), Y4
+	VMAXPD  Y2, Y4, Y2
+	VMOVUPD 96(BX), Y4
+	VMAXPD  Y3, Y4, Y3
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $+128, AX
+	DECQ    SI
+	JNZ     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func matchLookupAVX512(dstArg *[16]float64, nodesArg *float64, xArg *[16]float64, tableArg *float64, count0 int, count1 int)
 // Requires: AVX, AVX512F
 TEXT ·matchLookupAVX512(SB), NOSPLIT, $0-48

@@ -78,6 +78,24 @@ func ActivateRoots(dst []Row, slopes []Row, sums []Row, factor *Row, floor *Row)
 	activateRootsPortable(dst, slopes, sums, factor, floor)
 }
 
+// BinaryFactors sets dst[2*i] and dst[2*i+1] to dimension i's factor in Activate for a node at its
+// low and at its high value: 1 if x_i is there too, and otherwise that of the distance attention_i · step_i.
+func BinaryFactors(dst []Row, x []Row, attention []Row, low []float64, step []float64, factor *Row, floor *Row) {
+	if !(len(dst) >= 2*len(x) && len(attention) >= len(x) && len(low) >= len(x) && len(step) >= len(x)) {
+		panic("vec: BinaryFactors needs len(dst) >= 2*len(x) && len(attention) >= len(x) && len(low) >= len(x) && len(step) >= len(x)")
+	}
+	binaryFactorsPortable(dst, x, attention, low, step, factor, floor)
+}
+
+// PickProducts sets dst_j to the product of one factor from each pair, or to least if that is more.
+// Node j takes the second of pair i if high[j*len(factors)/2+i].
+func PickProducts(dst []Row, factors []Row, high []bool, least *Row) {
+	if !(len(factors) >= 2 && len(high) >= len(dst)*(len(factors)/2)) {
+		panic("vec: PickProducts needs len(factors) >= 2 && len(high) >= len(dst)*(len(factors)/2)")
+	}
+	pickProductsPortable(dst, factors, high, least)
+}
+
 // MatchLookup sets dst_j to table[m], where nodes_ji equals x_i on m dimensions.
 func MatchLookup(dst []Row, nodes []float64, x []Row, table []float64) {
 	if !(len(nodes) >= len(dst)*len(x) && len(table) > len(x)) {

@@ -259,6 +259,85 @@ func activateRootsPortable(dst []Row, slopes []Row, sums []Row, factor *Row, flo
 	}
 }
 
+func binaryFactorsPortable(dst []Row, x []Row, attention []Row, low []float64, step []float64, factor *Row, floor *Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		at4 := 0
+		at5 := 0
+		for range len(x) {
+			v8 := step[at5]
+			v9a, v9b, v9c, v9d := load4(attention[at3][lane:])
+			v10a, v10b, v10c, v10d := float64(v8*v9a), float64(v8*v9b), float64(v8*v9c), float64(v8*v9d)
+			v11a, v11b, v11c, v11d := load4(factor[lane:])
+			v12a, v12b, v12c, v12d := float64(v10a*v11a), float64(v10b*v11b), float64(v10c*v11c), float64(v10d*v11d)
+			v13a, v13b, v13c, v13d := load4(floor[lane:])
+			v14a, v14b, v14c, v14d := pick(v13a > v12a, v13a, v12a), pick(v13b > v12b, v13b, v12b), pick(v13c > v12c, v13c, v12c), pick(v13d > v12d, v13d, v12d)
+			v16a, v16b, v16c, v16d := v14a+float64(6.755399441056767e+15), v14b+float64(6.755399441056767e+15), v14c+float64(6.755399441056767e+15), v14d+float64(6.755399441056767e+15)
+			v18a, v18b, v18c, v18d := v16a-float64(6.755399441056767e+15), v16b-float64(6.755399441056767e+15), v16c-float64(6.755399441056767e+15), v16d-float64(6.755399441056767e+15)
+			v19a, v19b, v19c, v19d := v14a-v18a, v14b-v18b, v14c-v18c, v14d-v18d
+			v20a, v20b, v20c, v20d := fromBits(toBits(v16a)<<52), fromBits(toBits(v16b)<<52), fromBits(toBits(v16c)<<52), fromBits(toBits(v16d)<<52)
+			v23a, v23b, v23c, v23d := math.FMA(float64(4.454962158284114e-10), v19a, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v19b, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v19c, float64(7.070980583138918e-09)), math.FMA(float64(4.454962158284114e-10), v19d, float64(7.070980583138918e-09))
+			v25a, v25b, v25c, v25d := math.FMA(v23a, v19a, float64(1.0178062437968141e-07)), math.FMA(v23b, v19b, float64(1.0178062437968141e-07)), math.FMA(v23c, v19c, float64(1.0178062437968141e-07)), math.FMA(v23d, v19d, float64(1.0178062437968141e-07))
+			v27a, v27b, v27c, v27d := math.FMA(v25a, v19a, float64(1.3215451621169593e-06)), math.FMA(v25b, v19b, float64(1.3215451621169593e-06)), math.FMA(v25c, v19c, float64(1.3215451621169593e-06)), math.FMA(v25d, v19d, float64(1.3215451621169593e-06))
+			v29a, v29b, v29c, v29d := math.FMA(v27a, v19a, float64(1.5252733829849206e-05)), math.FMA(v27b, v19b, float64(1.5252733829849206e-05)), math.FMA(v27c, v19c, float64(1.5252733829849206e-05)), math.FMA(v27d, v19d, float64(1.5252733829849206e-05))
+			v31a, v31b, v31c, v31d := math.FMA(v29a, v19a, float64(0.00015403530424792965)), math.FMA(v29b, v19b, float64(0.00015403530424792965)), math.FMA(v29c, v19c, float64(0.00015403530424792965)), math.FMA(v29d, v19d, float64(0.00015403530424792965))
+			v33a, v33b, v33c, v33d := math.FMA(v31a, v19a, float64(0.0013333558146416927)), math.FMA(v31b, v19b, float64(0.0013333558146416927)), math.FMA(v31c, v19c, float64(0.0013333558146416927)), math.FMA(v31d, v19d, float64(0.0013333558146416927))
+			v35a, v35b, v35c, v35d := math.FMA(v33a, v19a, float64(0.009618129107618658)), math.FMA(v33b, v19b, float64(0.009618129107618658)), math.FMA(v33c, v19c, float64(0.009618129107618658)), math.FMA(v33d, v19d, float64(0.009618129107618658))
+			v37a, v37b, v37c, v37d := math.FMA(v35a, v19a, float64(0.0555041086648216)), math.FMA(v35b, v19b, float64(0.0555041086648216)), math.FMA(v35c, v19c, float64(0.0555041086648216)), math.FMA(v35d, v19d, float64(0.0555041086648216))
+			v39a, v39b, v39c, v39d := math.FMA(v37a, v19a, float64(0.24022650695910075)), math.FMA(v37b, v19b, float64(0.24022650695910075)), math.FMA(v37c, v19c, float64(0.24022650695910075)), math.FMA(v37d, v19d, float64(0.24022650695910075))
+			v41a, v41b, v41c, v41d := math.FMA(v39a, v19a, float64(0.6931471805599453)), math.FMA(v39b, v19b, float64(0.6931471805599453)), math.FMA(v39c, v19c, float64(0.6931471805599453)), math.FMA(v39d, v19d, float64(0.6931471805599453))
+			v43a, v43b, v43c, v43d := math.FMA(v41a, v19a, float64(1)), math.FMA(v41b, v19b, float64(1)), math.FMA(v41c, v19c, float64(1)), math.FMA(v41d, v19d, float64(1))
+			v44a, v44b, v44c, v44d := float64(v43a*v20a), float64(v43b*v20b), float64(v43c*v20c), float64(v43d*v20d)
+			v46 := low[at4]
+			v47a, v47b, v47c, v47d := load4(x[at2][lane:])
+			v48a, v48b, v48c, v48d := pick(v46 == v47a, float64(1), v44a), pick(v46 == v47b, float64(1), v44b), pick(v46 == v47c, float64(1), v44c), pick(v46 == v47d, float64(1), v44d)
+			store4(dst[at1][lane:], v48a, v48b, v48c, v48d)
+			v49a, v49b, v49c, v49d := load4(x[at2][lane:])
+			v50a, v50b, v50c, v50d := pick(v46 == v49a, v44a, float64(1)), pick(v46 == v49b, v44b, float64(1)), pick(v46 == v49c, v44c, float64(1)), pick(v46 == v49d, v44d, float64(1))
+			store4(dst[at1+1][lane:], v50a, v50b, v50c, v50d)
+			at1 += 2
+			at2 += 1
+			at3 += 1
+			at4 += 1
+			at5 += 1
+		}
+	}
+}
+
+func pickProductsPortable(dst []Row, factors []Row, high []bool, least *Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		for range len(dst) {
+			at5 := at2
+			at6 := at5
+			if high[at3] {
+				at6++
+			}
+			v8a, v8b, v8c, v8d := load4(factors[at6][lane:])
+			at5 += 2
+			at3 += 1
+			for range len(factors)/2 - 1 {
+				at9 := at5
+				if high[at3] {
+					at9++
+				}
+				v10a, v10b, v10c, v10d := load4(factors[at9][lane:])
+				v8a, v8b, v8c, v8d = float64(v8a*v10a), float64(v8b*v10b), float64(v8c*v10c), float64(v8d*v10d)
+				at5 += 2
+				at3 += 1
+			}
+			v12a, v12b, v12c, v12d := load4(least[lane:])
+			v13a, v13b, v13c, v13d := pick(v12a > v8a, v12a, v8a), pick(v12b > v8b, v12b, v8b), pick(v12c > v8c, v12c, v8c), pick(v12d > v8d, v12d, v8d)
+			store4(dst[at1][lane:], v13a, v13b, v13c, v13d)
+			at1 += 1
+		}
+	}
+}
+
 func matchLookupPortable(dst []Row, nodes []float64, x []Row, table []float64) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0

@@ -12,5 +12,7 @@ var _ = register(map[string]any{
 	"PowerSlopes":       PowerSlopes,
 	"Activate":          Activate,
 	"ActivateRoots":     ActivateRoots,
+	"BinaryFactors":     BinaryFactors,
+	"PickProducts":      PickProducts,
 	"MatchLookup":       MatchLookup,
 })

@@ -41,6 +41,7 @@ func (p *pool) offset(bits uint64) int {
 type machine[R any] interface {
 	argument(name string) R
 	copyInteger(from R) R
+	loadByte(address R) R
 	add(from, to R)
 	addConstant(n int, to R)
 	scale(r R, powerOfTwo int)
@@ -82,7 +83,7 @@ func (w *walker[R]) block(m machine[R], block []*instr) {
 			m.repeat(m.argument(in.count.rawName()), top, done, func() { w.block(m, in.body) })
 		case opStart:
 			w.cursors[in.cursor] = m.argument(in.cursor.param.rawName())
-			if w.pass != nil && in.cursor.param.goType != floatsType {
+			if w.pass != nil && in.cursor.step() == 8*lanes {
 				m.add(*w.pass, w.cursors[in.cursor])
 			}
 		case opCopy:
@@ -90,13 +91,18 @@ func (w *walker[R]) block(m machine[R], block []*instr) {
 		case opAdvance:
 			m.addConstant(in.n*in.cursor.step(), w.cursors[in.cursor])
 		case opAdvanceBy:
-			steps := m.argument(in.count.rawName())
-			m.scale(steps, in.cursor.step())
-			m.add(steps, w.cursors[in.cursor])
+			w.advance(m, in.cursor, m.argument(in.count.rawName()))
+		case opSkipIf:
+			w.advance(m, in.cursor, m.loadByte(w.cursors[in.from]))
 		default:
 			m.vectorInstr(in)
 		}
 	}
+}
+
+func (w *walker[R]) advance(m machine[R], c *Cursor, steps R) {
+	m.scale(steps, c.step())
+	m.add(steps, w.cursors[c])
 }
 
 // displacement returns the bytes from an instruction's cursor to the ith register of its row.

@@ -27,7 +27,7 @@ func entryPoint(k *Kernel, targets []target) string {
 	for _, p := range k.params {
 		names = append(names, p.name)
 		switch p.goType {
-		case rowsType, floatsType:
+		case rowsType, floatsType, flagsType:
 			raw = append(raw, "unsafe.SliceData("+p.name+")")
 		case rowType, floatType:
 			raw = append(raw, p.name)
@@ -64,7 +64,7 @@ func parameterList(params []*param) string {
 // rawParams are those of the assembly functions: pointers and numbers, then
 // the counts. Each takes eight bytes.
 func (k *Kernel) rawParams(row string) []*param {
-	rawType := map[string]string{rowsType: "*" + row, rowType: "*" + row, floatsType: "*float64", floatType: "float64"}
+	rawType := map[string]string{rowsType: "*" + row, rowType: "*" + row, floatsType: "*float64", flagsType: "*bool", floatType: "float64"}
 	var list []*param
 	for _, p := range k.params {
 		if p.goType != intType {

@@ -29,6 +29,7 @@ const (
 	rowsType   = "[]Row"
 	rowType    = "*Row"
 	floatsType = "[]float64"
+	flagsType  = "[]bool"
 	floatType  = "float64"
 	intType    = "int"
 )
@@ -39,7 +40,7 @@ type instr struct {
 	dst    *Value
 	args   []*Value
 	cursor *Cursor
-	from   *Cursor // opCopy
+	from   *Cursor // for opCopy the original, and for opSkipIf the flag
 	n      int     // an offset, a step or a shift
 	count  Count
 	body   []*instr // opLoop
@@ -90,6 +91,9 @@ func (k *Kernel) Row(name string) *Cursor { return k.memory(name, rowType) }
 
 // Floats adds a []float64 parameter.
 func (k *Kernel) Floats(name string) *Cursor { return k.memory(name, floatsType) }
+
+// Flags adds a []bool parameter, for SkipIf.
+func (k *Kernel) Flags(name string) *Cursor { return k.memory(name, flagsType) }
 
 // Float adds a float64 parameter, the same in every lane.
 func (k *Kernel) Float(name string) *Value {
@@ -151,6 +155,13 @@ func (c *Cursor) Copy() *Cursor {
 	return d
 }
 
+// SkipIf returns a new cursor, one step on if the flag at a cursor over a []bool is true.
+func (c *Cursor) SkipIf(flag *Cursor) *Cursor {
+	d := c.Copy()
+	c.k.emit(&instr{op: opSkipIf, cursor: d, from: flag})
+	return d
+}
+
 // Load reads the row n steps on. In a []float64 that is the 16 numbers from there.
 func (c *Cursor) Load(n int) *Value {
 	v := c.k.newValue()
@@ -173,7 +184,10 @@ func (c *Cursor) Store(n int, v *Value) {
 
 // step returns the bytes that one step moves a cursor.
 func (c *Cursor) step() int {
-	if c.param.goType == floatsType {
+	switch c.param.goType {
+	case flagsType:
+		return 1
+	case floatsType:
 		return 8
 	}
 	return 8 * lanes

@@ -15,6 +15,8 @@ func distanceKernels() []*Kernel {
 		powerSlopes(),
 		activate(),
 		activateRoots(),
+		binaryFactors(),
+		pickProducts(),
 		matchLookup(),
 	}
 }
@@ -113,6 +115,42 @@ func activateRoots() *Kernel {
 		distance := slopes.Load(0)
 		slopes.Store(0, powerSlope(distance, sums.Load(0), k.Const(0.5)))
 		return of(distance)
+	})
+	return k
+}
+
+func binaryFactors() *Kernel {
+	k := NewKernel("BinaryFactors", "sets dst[2*i] and dst[2*i+1] to dimension i's factor in Activate for a node at its\n"+
+		"low and at its high value: 1 if x_i is there too, and otherwise that of the distance attention_i · step_i.")
+	dst, x, attention, low, step := k.Rows("dst"), k.Rows("x"), k.Rows("attention"), k.Floats("low"), k.Floats("step")
+	of := activation(k)
+	k.Need("len(dst) >= 2*len(x) && len(attention) >= len(x) && len(low) >= len(x) && len(step) >= len(x)")
+	k.Loop("len(x)", func() {
+		mismatch, one, lowest := of(step.Broadcast(0).Mul(attention.Load(0))), k.Const(1), low.Broadcast(0)
+		dst.Store(0, lowest.IfEqual(x.Load(0), one, mismatch))
+		dst.Store(1, lowest.IfEqual(x.Load(0), mismatch, one))
+		k.Advance(2, dst)
+		k.Advance(1, x, attention, low, step)
+	})
+	return k
+}
+
+func pickProducts() *Kernel {
+	k := NewKernel("PickProducts", "sets dst_j to the product of one factor from each pair, or to least if that is more.\n"+
+		"Node j takes the second of pair i if high[j*len(factors)/2+i].")
+	dst, factors, high, least := k.Rows("dst"), k.Rows("factors"), k.Flags("high"), k.Row("least")
+	k.Need("len(factors) >= 2 && len(high) >= len(dst)*(len(factors)/2)")
+	k.eachRow(dst, nil, func() *Value {
+		pair := factors.Copy()
+		next := func(use func(factor *Value)) {
+			use(pair.SkipIf(high).Load(0))
+			k.Advance(2, pair)
+			k.Advance(1, high)
+		}
+		var product *Value
+		next(func(factor *Value) { product = k.Var(factor) })
+		k.Loop("len(factors)/2-1", func() { next(func(factor *Value) { product.Set(product.Mul(factor)) }) })
+		return product.AtLeast(least.Load(0))
 	})
 	return k
 }

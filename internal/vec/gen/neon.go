@@ -70,6 +70,12 @@ func (w *neonWriter) copyInteger(from *register) *register {
 	return r
 }
 
+func (w *neonWriter) loadByte(address *register) *register {
+	r := newInteger()
+	w.emit("MOVBU (R%d), R%d", address, r)
+	return r
+}
+
 func (w *neonWriter) add(from, to *register) { w.emit("ADD R%d, R%d", from, to) }
 
 func (w *neonWriter) addConstant(n int, to *register) {

@@ -70,6 +70,8 @@ func (w *goWriter) block(block []*instr) {
 			}
 		case opCopy:
 			w.line("at%d := at%d", in.cursor.id, in.from.id)
+		case opSkipIf:
+			w.line("if %s[at%d] {\nat%d++\n}", in.from.param.name, in.from.id, in.cursor.id)
 		case opAdvance:
 			w.line("at%d += %d", in.cursor.id, in.n)
 		case opAdvanceBy:

@@ -42,6 +42,7 @@ const (
 	opStore
 	opStart
 	opCopy
+	opSkipIf
 	opAdvance
 	opAdvanceBy
 	opLoop

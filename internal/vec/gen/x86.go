@@ -106,6 +106,12 @@ func (w *x86Writer) copyInteger(from reg.GPVirtual) reg.GPVirtual {
 	return r
 }
 
+func (w *x86Writer) loadByte(address reg.GPVirtual) reg.GPVirtual {
+	r := w.GP64()
+	w.MOVBQZX(operand.Mem{Base: address}, r)
+	return r
+}
+
 func (w *x86Writer) add(from, to reg.GPVirtual) { w.ADDQ(from, to) }
 
 func (w *x86Writer) addConstant(n int, to reg.GPVirtual) { w.ADDQ(operand.I32(n), to) }
