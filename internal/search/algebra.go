@@ -15,7 +15,7 @@ func matrix(rows, columns int) [][]float64 {
 // dot multiplies a with the start of b.
 func dot(a, b []float64) (sum float64) {
 	for i, x := range a {
-		sum += x * b[i]
+		sum += float64(x * b[i]) // the conversion keeps arm64 from fusing, and so from other bits
 	}
 	return sum
 }

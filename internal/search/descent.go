@@ -167,7 +167,7 @@ func (d *descent) newton(free []int, downhill []float64) (step []float64, ok boo
 	for i := len(l) - 1; i >= 0; i-- {
 		step[i] /= l[i][i]
 		for j := range i {
-			step[j] -= l[i][j] * step[i]
+			step[j] -= float64(l[i][j] * step[i])
 		}
 	}
 	return step, true
