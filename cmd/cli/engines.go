@@ -50,6 +50,9 @@ func trainCommand(kind engine.Kind, cmd *cobra.Command) *cobra.Command {
 		if err := job.Check(); err != nil {
 			return usageError{err}
 		}
+		if err := out.spare(job.Files()...); err != nil {
+			return err
+		}
 		return out.produce(func(progress func(float64)) (*result.Result, error) {
 			job.Progress = progress
 			return job.Run(cmd.Context(), *save)
@@ -71,6 +74,9 @@ func predictCommand() *cobra.Command {
 	jobs, out := addJobs(cmd), addOutput(cmd, engine.PredictTables()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job.File, job.Jobs = args[1], jobs.value
+		if err := out.spare(job.File); err != nil {
+			return err
+		}
 		return out.produce(func(func(float64)) (*result.Result, error) { return job.Predict(cmd.Context(), args[0]) }, view.Engine)
 	}
 	return cmd

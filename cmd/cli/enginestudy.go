@@ -49,6 +49,9 @@ func withEngineStudies(cmd *cobra.Command, flags *studyFlags, out *output, table
 		if err := flags.changeEngine(cmd, study); err != nil {
 			return err
 		}
+		if err := out.spare(study.Files()...); err != nil {
+			return err
+		}
 		out.tables = tables
 		return work(study)
 	}

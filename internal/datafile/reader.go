@@ -177,13 +177,20 @@ func (r *Reader) Text(column int) string {
 
 // NumericColumns returns the named columns in which most values are numbers, for a caller that
 // uses all of them. Stray text in such a column is then an error from Number, not a lost column.
-// It reads the file once more, and leaves the current row as it is.
+// It reads the file once more, until numbers or texts lead by 1,000 in every named column,
+// and leaves the current row as it is.
 func (r *Reader) NumericColumns() ([]int, error) {
 	lead := make([]int, len(r.header)) // numbers less texts
 	numeric := make([]bool, len(r.header))
 	scan := r.rescan()
-	for scan.Next() {
+	const decisive = 1000
+	for open := true; open && scan.Next(); {
+		open = false
 		for i := range lead {
+			if lead[i] == decisive || lead[i] == -decisive || r.header[i] == "" {
+				continue
+			}
+			open = true
 			switch text := scan.Text(i); {
 			case Missing(text):
 			case isNumber(text):

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -152,7 +153,7 @@ func (r *Reader) thousandsOrFraction(column int, text string) (float64, error) {
 			plain = strings.Replace(text, ",", "", 1)
 		}
 	} else if r.separator == ';' || r.separator == '\t' { // where decimal commas are at home
-		sure = r.marksOf(column) != decimalCommas
+		sure = cmp.Or(r.marksOf(column), r.marksOf(wholeFile)) != decimalCommas
 	}
 	x, ok := ParseNumber(plain)
 	if !sure || !ok {

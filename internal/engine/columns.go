@@ -70,6 +70,9 @@ func (j *Job) assign(r *datafile.Reader) (use roles, passed []string, err error)
 	}
 	if j.inputs == nil {
 		if use.inputs, passed = j.defaultInputs(r, numeric); use.inputs == nil {
+			if !r.Next() {
+				return use, nil, noRows(r)
+			}
 			err = fmt.Errorf("%s: no column of numbers is left to be an input; the columns are %s", r.Name, suggest.List(r.Header()))
 		}
 	}
@@ -118,6 +121,32 @@ func (d *data) counters() (names []string) {
 		}
 	}
 	return names
+}
+
+// endsInTotal reports whether the last row is the sum of the others in every column, as a spreadsheet may end.
+func (d *data) endsInTotal() bool {
+	const fewest = 6 // rows; fewer may add up by chance, as may one column or 0s and 1s
+	last := len(d.rows) - 1
+	total := slices.Concat(d.inputsOf(last), d.targetsOf(last))
+	if len(d.rows) < fewest || len(total) < 2 || !slices.ContainsFunc(total, func(x float64) bool { return math.Abs(x) > 1 }) {
+		return false
+	}
+	for k, want := range total {
+		values, width := d.x, len(d.inputs)
+		if k >= width {
+			values, width, k = d.y, len(d.targets), k-width
+		}
+		sum := 0.0
+		for i := range last {
+			if x := values[i*width+k]; !math.IsNaN(x) {
+				sum += x
+			}
+		}
+		if !(math.Abs(sum-want) <= 1e-4*math.Abs(want)) {
+			return false
+		}
+	}
+	return true
 }
 
 // levels returns how many values a lone target has, if they are a few whole

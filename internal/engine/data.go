@@ -152,9 +152,13 @@ func read(r *datafile.Reader, use roles, keep rowTest) (*data, error) {
 	}
 	d.gaps = append(d.gaps, labelGap)
 	if len(d.rows) == 0 && keep == nil {
-		return nil, cmp.Or(r.Err(), fmt.Errorf("%s: there are no rows below the header", r.Name))
+		return nil, noRows(r)
 	}
 	return d, r.Err()
+}
+
+func noRows(r *datafile.Reader) error {
+	return cmp.Or(r.Err(), fmt.Errorf("%s: there are no rows below the header", r.Name))
 }
 
 // roomFor doubles a full slice, where append would copy a long one many more times.
@@ -172,8 +176,10 @@ func (d *data) addNumbers(r *datafile.Reader, columns []int) error {
 		switch {
 		case err != nil && i >= len(d.inputs):
 			return fmt.Errorf("%w (classify takes a target for classes)", err)
-		case err != nil:
+		case err != nil && len(d.rows) == 0 && !strings.ContainsAny(r.Text(column), "0123456789"):
 			return fmt.Errorf("%w (an input of words needs a column of 0 and 1 for each word)", err)
+		case err != nil:
+			return err
 		case math.Abs(x) > scale.MaxValue:
 			return r.Errorf(column, "%g is past the limit of ±%g; use other units, or write NA for a missing value", x, scale.MaxValue)
 		case math.IsNaN(x) && column >= 0:

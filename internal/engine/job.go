@@ -183,8 +183,23 @@ func (j *Job) open(path string, opts datafile.Options) (*datafile.Reader, error)
 		return nil, errors.New("the data file's name is empty")
 	case j.builtin && path == j.File:
 		return datafile.New(path, datasets.File(path), opts)
-	case j.dir != "" && !filepath.IsAbs(path):
-		path = filepath.Join(j.dir, path)
 	}
-	return datafile.Open(path, opts)
+	return datafile.Open(j.locate(path), opts)
+}
+
+func (j *Job) locate(path string) string {
+	if j.dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(j.dir, path)
+}
+
+// Files returns the paths of the files that the job reads.
+func (j *Job) Files() (paths []string) {
+	for _, path := range []string{j.File, j.testFile, j.startFile} {
+		if path != "" {
+			paths = append(paths, j.locate(path))
+		}
+	}
+	return paths
 }

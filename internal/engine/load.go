@@ -57,6 +57,9 @@ func (j *Job) load(rows *selection) (*input, error) {
 	if err := rows.review(len(in.all.rows)); err != nil {
 		return nil, err
 	}
+	if in.all.endsInTotal() {
+		return nil, fmt.Errorf("%s: the last row is the total of those above it, and no case; remove it", r.Name)
+	}
 	ready := in.readyForNetwork
 	if j.Kind == Map {
 		ready = in.readyForMap
@@ -135,19 +138,22 @@ func (in *input) readyForNetwork(j *Job) error {
 	return nil
 }
 
-// warnOfSpellings points out classes that differ only in case.
+// warnOfSpellings points out a class that is probably a slip: one that differs
+// from another only in case, or that has a single row where the others have several.
 func (in *input) warnOfSpellings() {
-	seen, first := map[string]bool{}, map[string]string{}
-	for _, label := range in.all.labels {
-		if seen[label] {
-			continue
-		}
-		seen[label] = true
+	d, rows, first := in.all, map[string]int{}, map[string]string{}
+	for _, label := range d.labels {
+		rows[label]++
+	}
+	for _, label := range distinct(d.labels) {
 		if other, ok := first[datafile.Fold(label)]; ok {
-			in.warnf("%s: column %q: %.40q and %.40q count as two classes; if they are one, spell it one way", in.all.file, in.all.label, other, label)
+			in.warnf("%s: column %q: %.40q and %.40q count as two classes; if they are one, spell it one way", d.file, d.label, other, label)
 			return
 		}
 		first[datafile.Fold(label)] = label
+	}
+	if i := slices.IndexFunc(d.labels, func(label string) bool { return rows[label] == 1 }); i >= 0 && len(d.labels) >= 4*len(rows) {
+		in.warnf("%s: column %q: only row %d has the class %.40q; check its spelling", d.file, d.label, d.rows[i], d.labels[i])
 	}
 }
 

@@ -258,6 +258,19 @@ func (s *Study) variants() ([]variant, error) {
 	return all, s.root.Err()
 }
 
+// Files returns the paths of the files that the study reads.
+func (s *Study) Files() []string {
+	paths := append(s.base.Files(), s.File)
+	for _, a := range s.axes {
+		for _, text := range a.values {
+			if a.Path && namesFile(text) {
+				paths = append(paths, s.base.locate(text))
+			}
+		}
+	}
+	return paths
+}
+
 func (s *Study) failure(v *variant, err error) error {
 	if name := s.name(v); name != "" {
 		return fmt.Errorf("%s: at %s: %w", s.File, name, err)
