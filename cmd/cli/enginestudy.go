@@ -125,6 +125,13 @@ func findBuiltin(name string) (tasks.Builtin, string, error) {
 	study, err := engine.Builtin(name)
 	if err != nil || study == nil {
 		b, err := tasks.FindBuiltin(name)
+		if err != nil {
+			known := engine.BuiltinNames()
+			for _, b := range tasks.Builtins() {
+				known = append(known, b.Name)
+			}
+			err = fmt.Errorf("%s is not a built-in study; %s", name, suggest.Fix(name, known))
+		}
 		return b, "'cogsim models TYPE' lists a model's keys,\n# and 'cogsim new NAME' writes a template that explains the others.", err
 	}
 	text, dataFile, data, err := study.Copy()

@@ -59,8 +59,12 @@ func Open(name string) (*Study, error) {
 	if !info.Mode().IsRegular() { // a pipe could not be read again as another kind of study
 		return nil, nil
 	}
-	if root, err := tomlfile.Read(name); err == nil && slices.ContainsFunc([]string{string(Network), string(Map)}, func(key string) bool { return root.Get(key).Exists() }) {
+	root, err := tomlfile.Read(name)
+	switch has := func(key string) bool { return err == nil && root.Get(key).Exists() }; {
+	case has(string(Network)) || has(string(Map)):
 		return readStudy(name, root, Job{dir: filepath.Dir(name)})
+	case has("data") && !has("dimensions") && !has("models"):
+		return nil, fmt.Errorf("%s: there is nothing to train on the data; add a line [rbf] or [som]", root.Get("data").Where())
 	}
 	return nil, nil
 }
