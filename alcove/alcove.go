@@ -31,7 +31,8 @@ func Model() *model.Type {
 			model.Switch("normalize", "whether attention keeps a sum of 1"),
 			model.Choice("gradient", "cityblock moves attention as if r and q were 1, as catlearn does", "exact", "cityblock"),
 		}),
-		New: func(task *tasks.Task, spec *model.Spec) (model.Cohort, error) { return newCohort(task, spec, learned) },
+		New:  func(task *tasks.Task, spec *model.Spec) (model.Cohort, error) { return newCohort(task, spec, learned) },
+		Warn: warn,
 		Order: func(spec *model.Spec) model.Order {
 			if recruits(spec) {
 				return model.OrderMatters
@@ -39,6 +40,17 @@ func Model() *model.Type {
 			return output.Order(spec)
 		},
 	}
+}
+
+func warn(task *tasks.Task, spec *model.Spec) string {
+	still := spec.FixedAt("lambda_a", 0)
+	switch {
+	case spec.Options["gradient"] == "cityblock" && (still || spec.FixedAt("r", 1) && spec.FixedAt("q", 1)):
+		return `gradient = "cityblock" has no effect when r and q are 1, or lambda_a is 0`
+	case spec.Options["normalize"] == true && len(task.Dimensions) == 1 && !still:
+		return "lambda_a has no effect when the attention to a single dimension is normalized; write lambda_a = 0"
+	}
+	return output.Warn(task, spec)
 }
 
 type cohort struct {
@@ -144,7 +156,7 @@ func (c *cohort) State() []model.Variable { return model.AttentionVariables(c.ta
 func (c *cohort) Worry(lane int) string {
 	for i := range c.attention {
 		if c.attention[i][lane] != 0 {
-			return ""
+			return c.output.Worry(lane)
 		}
 	}
 	return "attention ended at 0 on every dimension, where all stimuli look alike; lower lambda_a or set normalize = true"

@@ -28,23 +28,32 @@ type bin struct {
 	truth int
 }
 
-func newBinning(task *tasks.Task, cells []cell) binning {
+// newBinning takes the indices of the cells that can select the task's trials.
+func newBinning(task *tasks.Task, cells []cell, candidates []int) binning {
 	b := binning{blocks: make([]blockBins, len(task.Blocks)), wanted: make([]bool, len(task.Blocks))}
-	var covering, before []int
+	// A cell joins the covering ones at its first block of a phase, and leaves after its last.
+	type entry struct {
+		phase string
+		block int
+	}
+	joining := map[entry][]int{}
+	for _, c := range candidates {
+		at := entry{cells[c].Phase, max(1, cells[c].FirstBlock)}
+		joining[at] = append(joining[at], c)
+	}
+	var covering []int
 	for i := range task.Blocks {
-		block := &task.Blocks[i]
-		covering, before = before[:0], covering
-		for c := range cells {
-			if cells[c].SelectsBlock(task, block) {
-				covering = append(covering, c)
-			}
-		}
+		block, before := &task.Blocks[i], len(covering)
+		covering = slices.DeleteFunc(covering, func(c int) bool { return block.Number == 1 || !cells[c].SelectsBlock(task, block) })
+		joined := slices.Concat(joining[entry{"", block.Number}], joining[entry{block.Phase, block.Number}])
+		changed := len(covering) < before || len(joined) > 0
+		covering = append(covering, joined...)
 		switch b.wanted[i] = len(covering) > 0; {
 		case !b.wanted[i]:
-		case slices.Equal(covering, before) && block.Phase == task.Blocks[i-1].Phase:
-			b.blocks[i] = b.blocks[i-1] // the blocks of a phase have the same items
-		default:
+		case changed:
 			b.blocks[i] = b.addBins(task, block, cells, covering)
+		default:
+			b.blocks[i] = b.blocks[i-1] // the blocks of a phase have the same items
 		}
 	}
 	return b

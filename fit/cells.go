@@ -78,8 +78,16 @@ func groupDatasets(study *tasks.Study) []*dataset {
 	datasets := make([]*dataset, len(groups))
 	for i, group := range groups {
 		d := &dataset{study: study, name: names[i], cells: group}
+		byCondition := map[string][]int{}
+		for c := range group {
+			byCondition[group[c].Condition] = append(byCondition[group[c].Condition], c)
+		}
 		for _, task := range study.Tasks {
-			if b := newBinning(task, group); len(b.bins) > 0 {
+			candidates := byCondition[""]
+			if task.Condition != "" {
+				candidates = slices.Concat(candidates, byCondition[task.Condition])
+			}
+			if b := newBinning(task, group, candidates); len(b.bins) > 0 {
 				d.tasks, d.bins = append(d.tasks, task), append(d.bins, b)
 			}
 		}

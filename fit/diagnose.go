@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cogsim-go/cogsim/internal/search"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -174,15 +176,40 @@ func (u *Unit) neverLearns(tallies []tally) []Diagnostic {
 		"Check the parameters, the coding of the features, and which trials give feedback"}}
 }
 
-// worry returns what a cohort that has just run says about its first lanes.
-func worry(r *model.Runner, lanes int) (text string, count int) {
-	w, ok := r.Cohort.(model.Worrier)
+// worries gathers what a model says of its learners, as pairs of a text and a place.
+type worries [][2]string
+
+// ask adds what a cohort that has just run says of its first lanes.
+func (w *worries) ask(r *model.Runner, lanes int, where string) {
+	worrier, ok := r.Cohort.(model.Worrier)
+	var said []string
 	for lane := 0; ok && lane < lanes; lane++ {
-		if said := w.Worry(lane); said != "" {
-			text, count = said, count+1
-		}
+		said = append(said, worrier.Worry(lane))
 	}
-	return text, count
+	texts, groups := groupBy(slices.DeleteFunc(said, func(text string) bool { return text == "" }), strings.Clone)
+	for i, text := range texts {
+		who := "the learner"
+		if lanes > 1 {
+			who = fmt.Sprintf("%d of the first %d learners", len(groups[i]), lanes)
+		}
+		*w = append(*w, [2]string{text, who + where})
+	}
+}
+
+// diagnostics gives each worry once, with its places.
+func (w worries) diagnostics() (found []Diagnostic) {
+	texts, groups := groupBy(w, func(worry [2]string) string { return worry[0] })
+	for i, text := range texts {
+		var places []string
+		for _, worry := range groups[i] {
+			places = append(places, worry[1])
+		}
+		if where := suggest.List(places); where != "the learner" {
+			text += " (" + where + ")"
+		}
+		found = append(found, Diagnostic{Kind: LearnerState, Message: text})
+	}
+	return found
 }
 
 // inCondition names a task's condition for a message, if it has one.

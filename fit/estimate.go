@@ -94,6 +94,7 @@ func (d *dataset) responses() (n float64) {
 }
 
 func (u *Unit) evaluateTrials(ctx context.Context, e *Estimate, values []float64, _ Options) error {
+	var worries worries
 	index := map[int32]int{}
 	categories := len(u.study.Categories)
 	for i, t := range u.tasks {
@@ -127,14 +128,13 @@ func (u *Unit) evaluateTrials(ctx context.Context, e *Estimate, values []float64
 		}}
 		err := u.newPool().with(i, [][]float64{values}, func(r *model.Runner) {
 			r.Run(order, &listener)
-			if text, n := worry(r, 1); n > 0 {
-				e.Diagnostics = append(e.Diagnostics, Diagnostic{Kind: LearnerState, Message: text + parenthesis(u.ofTask(t))})
-			}
+			worries.ask(r, 1, u.ofTask(t))
 		})
 		if err != nil || failure != nil {
 			return cmp.Or(err, failure)
 		}
 	}
+	e.Diagnostics = append(e.Diagnostics, worries.diagnostics()...)
 	return nil
 }
 
@@ -144,13 +144,6 @@ func (u *Unit) ofTask(t *tasks.Task) string {
 		return " of participant " + t.Participant + inCondition(t)
 	}
 	return inCondition(t)
-}
-
-func parenthesis(clause string) string {
-	if clause == "" {
-		return ""
-	}
-	return " (" + clause[1:] + ")"
 }
 
 func (u *Unit) breakdown(values []float64, t *tasks.Task, trial int) error {

@@ -183,7 +183,7 @@ func TestFreeingANestedParameterNeverFitsWorse(t *testing.T) {
 }
 
 func TestFeaturesInOtherUnitsFitAsWell(t *testing.T) {
-	const models = "[models.alcove]\n[models.gcm]\nq = 2"
+	const models = "[models.alcove]\n[models.gcm]\nq = 2\n[models.component-cue]"
 	want := must(do(t, fit.Fit, trials+models, header, person(1, 1)))
 	for _, unit := range []float64{1000, 0.001} {
 		for i, m := range must(do(t, fit.Fit, trials+models, header, person(1, unit))).Models {

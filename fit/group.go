@@ -85,12 +85,16 @@ func (s *simulator) scoreCounts(ctx context.Context, e *Estimate, values []float
 	return nil
 }
 
-// misfit reports a G² that chance alone would rarely give.
+// misfit reports a G² that chance alone would rarely give, or counts that are too few to test a model.
 func misfit(s Score) []Diagnostic {
-	if s.DF <= 0 || s.G2 <= 0 || (distuv.ChiSquared{K: float64(s.DF)}).Survival(s.G2) >= 0.05 {
+	switch {
+	case s.DF < 0:
+		return []Diagnostic{{Kind: Misfit, Message: fmt.Sprintf("the model has %d free values for %d independent proportions, "+
+			"so the data can neither determine nor test them; fix some parameters", s.K, s.K+s.DF)}}
+	case s.DF == 0 || s.G2 <= 0 || (distuv.ChiSquared{K: float64(s.DF)}).Survival(s.G2) >= 0.05:
 		return nil
 	}
-	return []Diagnostic{{Kind: Misfit, Message: fmt.Sprintf("G² is %.1f on %d df (p < 0.05): the model misses the data, "+
+	return []Diagnostic{{Kind: Misfit, Message: fmt.Sprintf("G² is %.4g on %d df (p < 0.05): the model misses the data, "+
 		"or pooled responses are not independent", s.G2, s.DF)}}
 }
 
@@ -190,21 +194,17 @@ func logAdd(a, b float64) float64 {
 
 // addWorries asks the model about the first cohort of each condition.
 func (s *simulator) addWorries(e *Estimate, values []float64) error {
+	var worries worries
 	for task, t := range s.unit.tasks {
 		n := min(model.Lanes, s.unit.learners(task, s.unit.reported()))
 		err := s.with(task, [][]float64{values}, func(r *model.Runner) {
 			r.Run(s.deal(0, task, s.unit.reported(), 0, n), &model.Listener{Blocks: make([]bool, len(t.Blocks))})
-			if text, count := worry(r, n); count > 0 {
-				who := ""
-				if n > 1 {
-					who = fmt.Sprintf(" %d of the first %d learners", count, n)
-				}
-				e.Diagnostics = append(e.Diagnostics, Diagnostic{Kind: LearnerState, Message: text + parenthesis(who+inCondition(t))})
-			}
+			worries.ask(r, n, inCondition(t))
 		})
 		if err != nil {
 			return err
 		}
 	}
+	e.Diagnostics = append(e.Diagnostics, worries.diagnostics()...)
 	return nil
 }

@@ -36,6 +36,7 @@ type axis struct {
 	setting   *model.Setting
 	first, n  int // its entries in params
 	low, high float64
+	scale     float64 // by which the features' units divide the defaults; 0 if they do not
 
 	logLow, logSpan float64 // logSpan is 0 on a linear scale
 }
@@ -55,25 +56,30 @@ func newSpace(spec *model.Spec, all []*tasks.Task) (*space, error) {
 				p.Where, all[0].Condition, all[unlike].Condition, p.Name)
 		}
 		for _, group := range groups {
-			if err := p.Check(group[0]); err != nil {
+			if err := s.add(spec, p, group, p.ByCondition || len(groups) > 1); err != nil {
 				return nil, err
 			}
-			s.add(spec, p, group, p.ByCondition || len(groups) > 1)
 		}
 	}
 	return s, nil
 }
 
 // add appends one copy of a parameter, which serves a group of tasks.
-func (s *space) add(spec *model.Spec, p *model.Setting, group []*tasks.Task, named bool) {
+func (s *space) add(spec *model.Spec, p *model.Setting, group []*tasks.Task, named bool) error {
+	if err := p.Check(group[0]); err != nil {
+		return err
+	}
 	values := slices.Clone(p.Stated(group[0]))
 	a := axis{setting: p, first: len(s.params), n: len(p.Entries(group[0])), low: p.Min, high: p.Max}
-	if p.PerDistance {
-		values[0] = a.followUnits(spec, group)
+	if p.Units != model.Unitless {
+		values[0] = a.followUnits(scales(spec, p, group))
 	}
 	free := p.Free && a.dims() > 0
 	if free {
 		if p.Per == model.Scalar {
+			if a.low >= a.high {
+				return fmt.Errorf("%s: min %.3g is not below max %.3g; give both, or write %s = NUMBER to fix it", p.Where, a.low, a.high, p.Name)
+			}
 			values[0] = min(max(values[0], a.low), a.high)
 		}
 		if a.low > 0 {
@@ -99,42 +105,7 @@ func (s *space) add(spec *model.Spec, p *model.Setting, group []*tasks.Task, nam
 			s.slots[condition] = append(s.slots[condition], a.first+i)
 		}
 	}
-}
-
-// followUnits widens the default range of a parameter that multiplies a
-// distance, and returns its start. Features s times larger make distances s^q
-// times larger, so the defaults are divided by that, with s the widest spread.
-func (a *axis) followUnits(spec *model.Spec, group []*tasks.Task) (start float64) {
-	p, spread := a.setting, 0.0
-	for _, t := range group {
-		for d := range t.Dimensions {
-			low, high := t.Range(d)
-			spread = max(spread, high-low)
-		}
-	}
-	powers := []float64{1}
-	if q := spec.Setting("q"); q != nil {
-		if powers[0] = q.Start; q.Free {
-			powers = append(powers, q.Min, q.Max)
-		}
-	}
-	start = p.Start
-	for i, q := range powers {
-		scale := vec.Pow(spread, q)
-		if !(scale > 1e-300 && scale < 1e300) {
-			continue
-		}
-		if i == 0 && p.Free && !p.GaveStart {
-			start /= scale
-		}
-		if !p.GaveMin {
-			a.low = min(a.low, p.Min/scale)
-		}
-		if !p.GaveMax {
-			a.high = max(a.high, p.Max/scale)
-		}
-	}
-	return start
+	return nil
 }
 
 func (a *axis) dims() int {

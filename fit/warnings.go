@@ -27,6 +27,9 @@ func Warnings(study *tasks.Study, models []*model.Spec) []string {
 			}
 		}
 		for _, p := range spec.Params {
+			if p.ByCondition && study.Tasks[0].Condition == "" {
+				warn(spec, fmt.Sprintf(`by = "condition" has no effect on %s, since the study has no conditions`, p.Name))
+			}
 			if p.Per == model.PerDimension && p.Free && !p.ByCondition && sharesAcrossStructures(study) {
 				warn(spec, fmt.Sprintf(`one fitted %s serves conditions with different category structures; %[1]s = { by = "condition" } gives each its own`, p.Name))
 			}

@@ -51,15 +51,31 @@ func Bind(section tasks.ModelSection, types []*Type) (spec *Spec, warnings []str
 	return spec, warnings, nil
 }
 
-// merge lets a later table change some keys of an earlier one.
+// merge lets a later table change some keys of an earlier one, or free an earlier value from there.
 func merge(earlier, later tasks.Setting) tasks.Setting {
-	old, _ := earlier.Value.(map[string]any)
+	old, isTable := earlier.Value.(map[string]any)
+	if !isTable && earlier.Value != nil {
+		old = map[string]any{"start": earlier.Value}
+	}
 	if changes, _ := later.Value.(map[string]any); len(old) > 0 && len(changes) > 0 {
 		table := maps.Clone(old)
 		maps.Copy(table, changes)
 		later.Value = table
 	}
 	return later
+}
+
+// CheckNames refuses models that could not be told apart in results, or from the data.
+func CheckNames(specs []*Spec) error {
+	for i, spec := range specs {
+		if strings.EqualFold(spec.Name, "observed") || strings.EqualFold(spec.Label, "observed") {
+			return fmt.Errorf("%s: observed stands for the data in results; choose another name or label", spec.Where)
+		}
+		if j := slices.IndexFunc(specs[:i], func(other *Spec) bool { return other.Label == spec.Label }); j >= 0 {
+			return fmt.Errorf("%s: %s also has the label %q; give each its own", spec.Where, specs[j].Name, spec.Label)
+		}
+	}
+	return nil
 }
 
 // TypeOf returns the type that a study's table names, by its type key or else by its own name.
@@ -165,7 +181,7 @@ func (s *Setting) settleRange() error {
 	if s.GaveStart {
 		s.Min, s.Max = min(s.Min, s.Start), max(s.Max, s.Start)
 	}
-	if s.Min >= s.Max {
+	if settled := s.Units == Unitless || s.GaveMin && s.GaveMax; settled && s.Min >= s.Max {
 		return fmt.Errorf("min %v is not below max %v; give both, or write %s = NUMBER to fix it", s.Min, s.Max, s.Name)
 	}
 	return nil

@@ -22,10 +22,8 @@ type Param struct {
 
 	// Per makes it a vector. A free vector is searched among shares that sum to 1.
 	Per Axis
-	// PerDistance marks a parameter that multiplies a distance, so that its
-	// default start and range follow the units of the features. Those are
-	// raised to the model's parameter q, if it has one.
-	PerDistance bool
+	// Units makes its default start and range follow the units of the features.
+	Units Units
 	// Nested marks a parameter at whose lower bound the model is a simpler one
 	// that people compare it with. A fit then searches that one too.
 	Nested bool
@@ -54,6 +52,16 @@ func (p *Param) Entries(task *tasks.Task) []string {
 		return []string{""}
 	}
 }
+
+// Units says what a parameter multiplies, if that depends on the units of the features.
+type Units int
+
+// The units.
+const (
+	Unitless          Units = iota
+	PerDistance             // a distance, raised to the model's parameter q if it has one
+	PerSquaredFeature       // a product of two features, as the delta rule's rate does
+)
 
 // A Domain is a set of values that a study may give a parameter.
 type Domain int

@@ -80,7 +80,7 @@ func (s *Spec) Resolved() map[string]any {
 	for _, p := range s.Params {
 		free := map[string]any{}
 		state := func(key string, value any, given bool) {
-			if given || p.Per == Scalar && !p.PerDistance {
+			if given || p.Per == Scalar && p.Units == Unitless {
 				free[key] = value
 			}
 		}

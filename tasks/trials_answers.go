@@ -129,7 +129,7 @@ func (r *trialReader) settleCategories(l *loader) {
 		}
 	}
 	if !declared && len(narrow) > 0 {
-		r.table.Get("category").Warnf("%s met only some of the categories %s, but are modelled as choosing among all; state categories to confirm this",
+		r.table.Get("category").Warnf("%s met only some of the categories %s, but the models choose among all; state categories to confirm this",
 			suggest.List(narrow), suggest.List(r.categories.list))
 	}
 }

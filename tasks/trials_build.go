@@ -47,7 +47,7 @@ func (r *trialReader) leaveOutUnscored() {
 	if !r.answered() {
 		return
 	}
-	skipped := SkippedRows{Reason: "the participant has no scored trial"}
+	skipped := SkippedRows{Reason: "the participant has no scored trial in that condition"}
 	var names []string
 	for _, person := range r.persons {
 		person.runs = slices.DeleteFunc(person.runs, func(run *trialRun) bool {

@@ -81,7 +81,7 @@ func (f *studyFlags) load(name string, out *output) (*tasks.Study, []*model.Spec
 		return nil, nil, err
 	}
 	out.warn(slices.Concat(warnings, said, fit.Warnings(study, specs))...)
-	return study, specs, nil
+	return study, specs, model.CheckNames(specs)
 }
 
 // vary returns the models again, with the further settings of a flag that is like --set. It gives any new warnings.
@@ -156,7 +156,7 @@ func (f *studyFlags) choose(study *tasks.Study) (chosen []tasks.ModelSection, er
 // apply adds a setting to the model that it names, or to every model that has its key.
 func (f *studyFlags) apply(sections []tasks.ModelSection, name string, setting tasks.Setting) error {
 	if name != "" && !slices.Contains(sectionNames(sections), name) {
-		return fmt.Errorf("%s: no model %s is in use; %s", setting.Where, name, suggest.Fix(name, sectionNames(sections)))
+		return fmt.Errorf("%s: no model %s is in use; %s (a vector is set whole, as in attention=[0.3,0.7])", setting.Where, name, suggest.Fix(name, sectionNames(sections)))
 	}
 	var known []string
 	for i := range sections {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
 )
 
 // Params returns the layer's parameters, with a start for its learning rate.
@@ -44,6 +45,19 @@ func Order(spec *model.Spec) model.Order {
 		return model.OrderDoesNotMatter
 	}
 	return model.OrderMatters
+}
+
+// Warn is model.Type.Warn for the layer's options.
+func Warn(task *tasks.Task, spec *model.Spec) string {
+	if !ByBlock(spec) || task.Cells == nil {
+		return ""
+	}
+	for i := 1; i < len(task.Blocks); i++ {
+		if task.Blocks[i].Phase == task.Blocks[i-1].Phase {
+			return ""
+		}
+	}
+	return `with update = "block", nothing is learned until a block ends, and each phase of these trials is one block; name the column of blocks as block in [trials]`
 }
 
 // A Layer joins some inputs to one output per category.
@@ -132,3 +146,14 @@ func (l *Layer) Learn(inputs []vec.Row, category *vec.Row, blame []vec.Row) {
 
 // EndBlock applies the changes that waited for it.
 func (l *Layer) EndBlock() { copy(l.weights, l.next) }
+
+// Worry reports a lane whose last outputs lie far beyond their targets.
+func (l *Layer) Worry(lane int) string {
+	for k := range l.outputs {
+		if math.Abs(l.outputs[k][lane]) > 5*max(1, -l.absent) {
+			return "learning overshoots: outputs ended at over 5 times their targets, so the weights swing rather than settle; " +
+				"do not interpret these values, and lower lambda_w or its max"
+		}
+	}
+	return ""
+}

@@ -136,7 +136,7 @@ func comparison(f *fit.Result) *result.Table {
 		t.Add(m.Spec.Name, m.K, m.N, m.SSE, result.Finite(f.RMSD(m)), result.If(varies, r2),
 			result.If(nll, m.NLL), result.If(nll, m.AIC), result.If(nll, m.BIC), heldOut(f, m.Score),
 			result.If(nll, s.AIC.Delta), result.If(nll, s.BIC.Delta), result.If(nll, s.AIC.Weight), result.If(nll, s.BIC.Weight),
-			result.If(counts, math.Max(0, m.G2)), result.If(counts, m.DF),
+			result.If(counts, math.Max(0, m.G2)), result.If(counts && m.DF >= 0, m.DF),
 			result.If(people, s.AIC.Wins), result.If(people, s.BIC.Wins), result.If(people, s.Frequency), result.If(people, s.Exceedance),
 			result.If(anyNeedle, needles(m)), s.Rank)
 	}

@@ -44,13 +44,17 @@ func (v *viewer) quartiles(people int) render.View {
 }
 
 func sortedNumbers(c *result.Column, rows []int) []float64 {
-	var values []float64
+	values := numbers(c, rows)
+	slices.Sort(values)
+	return values
+}
+
+func numbers(c *result.Column, rows []int) (values []float64) {
 	for _, row := range rows {
 		if x, ok := c.Number(row); ok {
 			values = append(values, x)
 		}
 	}
-	slices.Sort(values)
 	return values
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cogsim-go/cogsim/internal/render"
@@ -31,7 +32,7 @@ func (v *viewer) predictionSection(t *result.Table) render.Section {
 	labels = slices.DeleteFunc(labels, func(name string) bool { return t.Column(name) == nil })
 	heading := "Predictions"
 	if t.Column("participant") != nil {
-		heading = "Predictions, averaged over participants"
+		heading = "Predictions, over all participants"
 	}
 	t = v.forDisplay(t, labels)
 
@@ -63,7 +64,7 @@ func (v *viewer) predictionSection(t *result.Table) render.Section {
 // featuresColumn cannot be the name of a user's column, which has no space around it.
 const featuresColumn = " features"
 
-// forDisplay adds each stimulus's features, and averages over any participants.
+// forDisplay adds each stimulus's features, and pools any participants' responses.
 func (v *viewer) forDisplay(t *result.Table, labels []string) *result.Table {
 	out := result.NewTable(t.Name()).Text("model")
 	for _, name := range labels {
@@ -76,19 +77,20 @@ func (v *viewer) forDisplay(t *result.Table, labels []string) *result.Table {
 		for _, name := range labels {
 			values = append(values, t.Column(name).Value(rows[0]))
 		}
-		n := mean(t.Column("n"), rows)
-		if each, ok := n.(float64); ok {
-			n = each * float64(len(rows))
+		weights := numbers(t.Column("n"), rows)
+		if len(weights) < len(rows) {
+			weights = nil
+		}
+		mean := func(column string) any {
+			if values := numbers(t.Column(column), rows); len(values) == len(rows) {
+				return stat.Mean(values, weights)
+			}
+			return nil
 		}
 		out.Add(append(values, features[[2]string{t.Column("condition").Text(rows[0]), t.Column("stimulus").Text(rows[0])}],
-			t.Column("people").Value(rows[0]), n, mean(t.Column("observed"), rows), mean(t.Column("predicted"), rows))...)
+			t.Column("people").Value(rows[0]), result.If(weights != nil, floats.Sum(weights)), mean("observed"), mean("predicted"))...)
 	}
 	return out
-}
-
-func mean(c *result.Column, rows []int) any {
-	values := sortedNumbers(c, rows)
-	return result.If(len(values) > 0, stat.Mean(values, nil))
 }
 
 // features returns each stimulus's as short text, by condition and name.

@@ -3,6 +3,7 @@
 package cue
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,13 +18,17 @@ const startingRate = 0.01
 
 // Component returns the type "component-cue", whose inputs are the features, with missing ones as 0.
 func Component() *model.Type {
+	params := output.Params(startingRate)
+	params[slices.IndexFunc(params, func(p model.Param) bool { return p.Name == "lambda_w" })].Units = model.PerSquaredFeature
 	return &model.Type{
 		Name:    "component-cue",
 		Summary: "delta-rule network on the features themselves (Gluck & Bower, 1988)",
-		Params:  output.Params(startingRate),
+		Params:  params,
 		Options: output.Options(),
 		Order:   output.Order,
-		Warn:    warnOfBlankItems,
+		Warn: func(task *tasks.Task, spec *model.Spec) string {
+			return cmp.Or(output.Warn(task, spec), warnOfBlankItems(task))
+		},
 		New: func(task *tasks.Task, spec *model.Spec) (model.Cohort, error) {
 			cues := len(task.Dimensions)
 			return &component{output.New(cues, len(task.Categories), spec), make([]model.Row, cues)}, nil
@@ -43,7 +48,7 @@ func (c *component) Respond(t *model.Trial, scores []model.Row) {
 
 func (c *component) Learn(t *model.Trial) { c.Layer.Learn(c.cues, t.Category, nil) }
 
-func warnOfBlankItems(task *tasks.Task, _ *model.Spec) string {
+func warnOfBlankItems(task *tasks.Task) string {
 	for _, item := range task.Items {
 		s := task.Stimuli[item.Stimulus]
 		if item.Teaches && !slices.ContainsFunc(s.Features, func(x float64) bool { return x != 0 && !math.IsNaN(x) }) {

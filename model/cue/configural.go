@@ -27,6 +27,12 @@ func Configural() *model.Type {
 		}),
 		Order: output.Order,
 		New:   newConfigural,
+		Warn: func(task *tasks.Task, spec *model.Spec) string {
+			if order, _ := spec.Options["order"].(float64); int(order) > len(task.Dimensions) {
+				return fmt.Sprintf("order = %v has no effect with %d dimensions", order, len(task.Dimensions))
+			}
+			return output.Warn(task, spec)
+		},
 	}
 }
 

@@ -1,0 +1,55 @@
+package fit
+
+import (
+	"github.com/cogsim-go/cogsim/internal/vec"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// scales returns the size, on some tasks, of what a parameter multiplies: at
+// the start, and then at the ends of the range of a free q. Features s times
+// larger make distances s^q times larger, with s the widest spread.
+func scales(spec *model.Spec, p *model.Setting, group []*tasks.Task) []float64 {
+	spread, size := 0.0, 0.0
+	for _, t := range group {
+		for d := range t.Dimensions {
+			low, high := t.Range(d)
+			spread, size = max(spread, high-low), max(size, high, -low)
+		}
+	}
+	switch q := spec.Setting("q"); {
+	case p.Units == model.PerSquaredFeature:
+		return []float64{size * size}
+	case q == nil:
+		return []float64{spread}
+	case q.Free:
+		return []float64{vec.Pow(spread, q.Start), vec.Pow(spread, q.Min), vec.Pow(spread, q.Max)}
+	default:
+		return []float64{vec.Pow(spread, q.Start)}
+	}
+}
+
+// followUnits widens the default range to cover the defaults divided by each
+// scale, and returns the start.
+func (a *axis) followUnits(scales []float64) (start float64) {
+	p := a.setting
+	start = p.Start
+	for i, scale := range scales {
+		if !(scale > 1e-300 && scale < 1e300) {
+			continue
+		}
+		if i == 0 && p.Free && !p.GaveStart {
+			start /= scale
+		}
+		if !p.GaveMin {
+			a.low = min(a.low, p.Min/scale)
+		}
+		if !p.GaveMax {
+			a.high = max(a.high, p.Max/scale)
+		}
+		if len(scales) == 1 && !p.GaveMin && !p.GaveMax {
+			a.scale = scale
+		}
+	}
+	return start
+}
