@@ -8,6 +8,8 @@
 package distance
 
 import (
+	"math"
+
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
 )
@@ -32,8 +34,8 @@ type Layer struct {
 	r, power         vec.Row // power is q/r
 	sameR, samePower float64 // the value in every lane, or 0 if they differ
 
-	gaps, sums []vec.Row
-	slopes     []vec.Row // ∂distance/∂S after Activate, and until then the distances
+	gaps, packed, sums []vec.Row
+	slopes             []vec.Row // ∂distance/∂S after Activate, and until then the distances
 }
 
 // NewLayer returns a layer for the given points.
@@ -86,10 +88,42 @@ func (l *Layer) sum(x, attention []vec.Row, n int) {
 		vec.AbsGapSums(l.sums[:n], l.points, x, attention)
 	case l.sameR == 2 && !l.missing:
 		vec.SquareGapSums(l.sums[:n], l.points, x, attention)
+	case l.sameR != 0 && l.sameR != 1 && l.sameR != 2 && oneStimulus(x):
+		vec.Fill(l.gapRows(n), l.sharedPowers(x, n))
+		vec.RowSums(l.sums[:n], l.gaps, attention)
 	default:
 		vec.Gaps(l.gapRows(n), l.points, x)
 		l.sumGaps(attention, n)
 	}
+}
+
+// oneStimulus reports whether all lanes see the same features, as the candidates of a fit do.
+func oneStimulus(x []vec.Row) bool {
+	for i := range x {
+		if x[i] != vec.All(x[i][0]) {
+			return false
+		}
+	}
+	return true
+}
+
+// sharedPowers returns each gap to the power r. Powers are dear, so it packs
+// different gaps into the lanes rather than repeat one in all.
+func (l *Layer) sharedPowers(x []vec.Row, n int) []float64 {
+	if l.packed == nil {
+		l.packed = make([]vec.Row, len(l.points)/vec.Lanes+1)
+	}
+	gaps := vec.Flat(l.packed)[:n*len(x)]
+	for first := 0; first < len(gaps); first += len(x) {
+		for i := range x {
+			if gaps[first+i] = math.Abs(l.points[first+i] - x[i][0]); math.IsNaN(gaps[first+i]) {
+				gaps[first+i] = 0
+			}
+		}
+	}
+	rows := l.packed[:(len(gaps)+vec.Lanes-1)/vec.Lanes]
+	vec.PowRows(rows, rows, &l.r)
+	return gaps
 }
 
 // MeasureByLane is Measure for points that differ from lane to lane.

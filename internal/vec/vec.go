@@ -32,6 +32,11 @@ func All(x float64) Row {
 // One returns a single row as a slice, for the kernels that take several.
 func One(r *Row) []Row { return unsafe.Slice(r, 1) }
 
+// Flat returns the numbers of some rows, end to end.
+func Flat(rows []Row) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*Lanes)
+}
+
 // A Path is an implementation of the kernels.
 type Path int
 
