@@ -71,6 +71,7 @@ type Refit struct {
 	Own               bool   // whether Model is the one that Generating stands for
 	// Centre holds the fitted parameters that the generating ones are drawn around, or nil.
 	Centre []Parameter
+	Source int // which of the Units of the study and the Generators has the Centre
 
 	seat  seat
 	data  *dataset // the real one, if the simulated one is counts
@@ -104,7 +105,7 @@ func (r Recovery) seats() (seats []seat, n int, datasets []*dataset, err error) 
 }
 
 // Refits lists the work, by generating model, then data set, then fitted model.
-// If NeedsFit, it takes the fit of the Generators; otherwise nil.
+// If NeedsFit, it takes the fit of the Generators, or leaves each Centre to the caller; otherwise nil.
 func (r Recovery) Refits(fitted *Result) ([]*Refit, error) {
 	seats, n, datasets, err := r.seats()
 	if err != nil {
@@ -115,6 +116,7 @@ func (r Recovery) Refits(fitted *Result) ([]*Refit, error) {
 		for i := range n {
 			refit := Refit{Generating: generating, study: r.Study}
 			refit.seat, refit.Name = sit(generating, seats, i)
+			refit.Source = g*len(datasets) + refit.seat.unit
 			if fitted != nil {
 				refit.Centre = fitted.Models[g].Estimates[refit.seat.unit].Parameters
 			}
@@ -150,16 +152,23 @@ func (r Recovery) Run(ctx context.Context, o Options) (*Recovered, error) {
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(refits))
-	err = parallel.For(ctx, o.Jobs, len(refits), func(_, i int) (err error) {
-		part := o.Part(1 / float64(len(refits)))
-		part.Jobs = max(1, parallel.Workers(o.Jobs)/len(refits))
-		outcomes[i], err = refits[i].Solve(ctx, part)
+	err = EachRefit(ctx, refits, o, func(i int, o Options) (err error) {
+		outcomes[i], err = refits[i].Solve(ctx, o)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return r.Report(refits, outcomes), nil
+}
+
+// EachRefit calls work for every refit, with the options that it should use.
+func EachRefit(ctx context.Context, refits []*Refit, o Options, work func(i int, o Options) error) error {
+	return parallel.For(ctx, o.Jobs, len(refits), func(_, i int) error {
+		part := o.Part(1 / float64(len(refits)))
+		part.Jobs = max(1, parallel.Workers(o.Jobs)/len(refits))
+		return work(i, part)
+	})
 }
 
 // An Outcome is what a refit found.

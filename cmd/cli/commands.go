@@ -15,6 +15,7 @@ func commands(types []*model.Type) []*cobra.Command {
 		recoverCommand(types),
 		patternsCommand(types),
 		checkCommand(types),
+		statusCommand(),
 		rbfCommand(),
 		somCommand(),
 		predictCommand(),

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/job"
 	"github.com/cogsim-go/cogsim/model"
 )
 
@@ -17,6 +18,7 @@ func fitCommand(types []*model.Type) *cobra.Command {
 	flags := addComparison(cmd, types, "profiles")
 	intervals := cmd.Flags().Bool("intervals", false, "add 95% profile-likelihood intervals for the parameters")
 	folds := addWhole(cmd, "cv", 2, fit.MaxFolds, "add the nll of held-out trials, in `K` folds (trial-level data only)")
+	long := addJob(cmd, flags.out, flags.jobs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		study, models, err := flags.load(args[0], flags.out)
 		if err != nil {
@@ -26,9 +28,12 @@ func fitCommand(types []*model.Type) *cobra.Command {
 		if !plan.Intervals {
 			flags.out.without("profiles")
 		}
-		return flags.produce(nil, func(o fit.Options) (*fit.Result, error) {
-			return plan.Fit(cmd.Context(), study, fit.WithBaseline(study, models), o)
-		})
+		return runJob(long,
+			func(o fit.Options) (*fit.Result, error) {
+				return plan.Fit(cmd.Context(), study, fit.WithBaseline(study, models), o)
+			},
+			func(program string) (*job.Job[*fit.Result], error) { return job.Fit(program, plan, study, models) },
+			func(work computation[*fit.Result]) error { return flags.produce(nil, work) })
 	}
 	return cmd
 }

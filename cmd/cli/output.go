@@ -25,17 +25,24 @@ type output struct {
 	dir           string
 	tables        []string      // those that this run may yield
 	files         []outdir.File // what else --out saves; the work may set their Write
+	saved         func() error  // if set, is called once --out has been saved
 	warned        []string
 }
 
 // addOutput adds the output flags to a command that can yield the named tables.
 func addOutput(cmd *cobra.Command, tables ...string) *output {
+	o := addPrinting(cmd, tables...)
+	cmd.Flags().StringVar(&o.dir, "out", "", "also save every table as CSV, and "+resultFile+", in the folder `DIR`")
+	complete(cmd, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
+	return o
+}
+
+// addPrinting is addOutput for a command with nothing to save.
+func addPrinting(cmd *cobra.Command, tables ...string) *output {
 	o := &output{cmd: cmd, tables: slices.Clone(tables)}
 	o.format = addChoice(cmd, "format", render.Terminal, "how to print",
 		render.Terminal, render.Markdown, render.LaTeX, render.CSV, render.JSON)
 	o.table = addChoice(cmd, "table", "", "print one table in full", tables...)
-	cmd.Flags().StringVar(&o.dir, "out", "", "also save every table as CSV, and "+resultFile+", in the folder `DIR`")
-	complete(cmd, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	return o
 }
 
@@ -82,6 +89,11 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 	// Printing comes last, since a closed pipe ends the process.
 	if o.dir != "" {
 		if err := outdir.Write(o.dir, append(resultFiles(r), o.files...)); err != nil {
+			return err
+		}
+	}
+	if o.saved != nil {
+		if err := o.saved(); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/job"
 	"github.com/cogsim-go/cogsim/internal/result"
 	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/internal/view"
@@ -25,6 +26,7 @@ func recoverCommand(types []*model.Type) *cobra.Command {
 	draw := addChoice(cmd, "draw", "", "draw parameters around the fitted ones (the default with data) or over their whole ranges", "fitted", "ranges")
 	generate := cmd.Flags().StringArray("generate", nil, "like --set, as `[MODEL.]KEY=VALUE`, but only for making the data, not for refitting; repeatable")
 	complete(cmd, "generate", cobra.NoFileCompletions)
+	long := addJob(cmd, out, jobs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		study, models, err := flags.load(args[0], out)
 		if err != nil {
@@ -39,13 +41,19 @@ func recoverCommand(types []*model.Type) *cobra.Command {
 				return err
 			}
 		}
-		return out.produce(func(progress func(float64)) (*result.Result, error) {
-			found, err := recovery.Run(cmd.Context(), fitOptions(jobs, progress))
-			if err != nil {
-				return nil, err
-			}
-			return tabulate.Recover(found), nil
-		}, view.Recover)
+		deliver := func(work computation[*fit.Recovered]) error {
+			return out.produce(func(progress func(float64)) (*result.Result, error) {
+				found, err := work(fitOptions(jobs, progress))
+				if err != nil {
+					return nil, err
+				}
+				return tabulate.Recover(found), nil
+			}, view.Recover)
+		}
+		return runJob(long,
+			func(o fit.Options) (*fit.Recovered, error) { return recovery.Run(cmd.Context(), o) },
+			func(program string) (*job.Job[*fit.Recovered], error) { return job.Recover(program, recovery) },
+			deliver)
 	}
 	return cmd
 }

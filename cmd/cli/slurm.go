@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cogsim-go/cogsim/internal/job"
+	"github.com/cogsim-go/cogsim/internal/slurm"
+)
+
+// usualTasks stays below the number of jobs that sites commonly let one user queue.
+const usualTasks = 100
+
+// sbatchOptions has --jobs mean the cores of each task.
+func (f *jobFlags) sbatchOptions() (options []string, err error) {
+	if f.jobs.value > 0 {
+		options = append(options, fmt.Sprint("--cpus-per-task=", f.jobs.value))
+	}
+	for _, text := range f.sbatch {
+		more, err := slurm.Options(text)
+		if err != nil {
+			return nil, usagef("--sbatch: %w", err)
+		}
+		options = append(options, more...)
+	}
+	return options, nil
+}
+
+// request asks for the shards that lack a unit.
+func (f *jobFlags) request(list *job.List, saved *job.Saved) (*slurm.Request, error) {
+	r := &slurm.Request{Job: list.ID(), Shards: min(cmp.Or(f.tasks.value, usualTasks), len(list.Keys))}
+	r.Args = append(f.words("slurm", "sbatch", "tasks", "dry-run", "jobs"), "--submitted="+r.Job)
+	for i := 1; i <= r.Shards; i++ {
+		if saved.Missing(job.Shard{I: i, N: r.Shards}) > 0 {
+			r.Tasks = append(r.Tasks, i)
+		}
+	}
+	var errs [3]error
+	r.Options, errs[0] = f.sbatchOptions()
+	r.WorkDir, errs[1] = os.Getwd()
+	r.Dir, errs[2] = filepath.Abs(f.out.dir)
+	return r, cmp.Or(errs[:]...)
+}
+
+// submit returns errHandedOver if all goes well.
+func (f *jobFlags) submit(ctx context.Context, list *job.List) error {
+	saved, err := list.Read(f.out.dir)
+	if err != nil {
+		return err
+	}
+	request, err := f.request(list, saved)
+	if err != nil {
+		return err
+	}
+	if err := list.Check(); err != nil { // now, and not after hours in the queue
+		return err
+	}
+	stdout := f.out.cmd.OutOrStdout()
+	if f.dryRun {
+		_, err := io.WriteString(stdout, request.Preview())
+		return cmp.Or(err, errHandedOver)
+	}
+
+	program, err := job.OpenProgram()
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	s, err := request.Submit(ctx, program)
+	if err != nil {
+		return err
+	}
+	if err := f.announce(list); err != nil {
+		return err
+	}
+	what := fmt.Sprintf("All the work is saved already. Submitted its merge as job %s.", s.Merge)
+	if len(s.Tasks) > 0 {
+		what = fmt.Sprintf("Submitted %d of %s as job %s, in %s, and their merge as job %s.",
+			saved.Missing(job.Shard{}), units(len(list.Keys)), s.Array, counted(len(s.Tasks), "task"), s.Merge)
+	}
+	tell(stdout, "", what+"\nFollow it with: "+slurm.Quote(os.Args[0], "status", f.out.dir))
+	return errHandedOver
+}

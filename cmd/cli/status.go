@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/internal/job"
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/slurm"
+)
+
+func statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status DIR",
+		Short:   "Tell how far a fit or a recovery has come, and what to do next",
+		Long:    "Tell what is done, running and failed of the last fit or recovery with --out DIR, and what to do next.",
+		Example: "  cogsim status results\n  cogsim status results --format json",
+		Args:    arguments("DIR"),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
+	}
+	out := addPrinting(cmd, "job", "progress", "parts")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := inspect(cmd.Context(), args[0], out)
+		if err != nil {
+			return err
+		}
+		return out.deliver(s.tables(), statusView)
+	}
+	return cmd
+}
+
+// The states of a job and its parts.
+const (
+	stateFinished = "finished" // the result is saved
+	stateUnmerged = "unmerged" // all units are, but not the result
+	stateRunning  = "running"
+	stateWaiting  = "waiting"
+	stateDone     = "done"
+	stateFailed   = "failed"
+	stateStopped  = "stopped" // with work left, and no known fault
+	stateUnknown  = "unknown" // since Slurm cannot be asked
+)
+
+// A jobStatus joins what a folder holds with what Slurm knows.
+type jobStatus struct {
+	*job.Status
+	dir   string
+	parts []jobPart
+}
+
+// A jobPart is a process, or a job in Slurm's queue.
+type jobPart struct {
+	name, state, where, message string
+	shard                       *job.Shard // nil for Slurm's merge
+}
+
+func inspect(ctx context.Context, dir string, out *output) (*jobStatus, error) {
+	// The queue is read before the units, or a task that ends in between would seem to have failed.
+	submission, err := slurm.Last(dir)
+	if err != nil {
+		return nil, err
+	}
+	var queue slurm.Queue
+	var unreachable error
+	if submission != nil {
+		queue, unreachable = submission.Queue(ctx)
+	}
+	s := &jobStatus{dir: dir}
+	if s.Status, err = job.Inspect(dir, resultFile); err != nil {
+		return nil, err
+	}
+
+	submitted := submission != nil && submission.Job == s.ID() && cmp.Or(submission.Array, submission.Merge) != ""
+	if submitted && (!s.Finished || queue.Busy()) {
+		if unreachable != nil {
+			out.warn("cannot ask Slurm which jobs are in its queue: " + unreachable.Error())
+		}
+		for _, task := range append(slices.Clip(submission.Tasks), slurm.Merge) {
+			s.addTask(submission, task, queue[task], unreachable == nil)
+		}
+	}
+	for _, run := range s.Runs {
+		if !run.Submitted { // Slurm knows better
+			s.addRun(run)
+		}
+	}
+	return s, nil
+}
+
+func (s *jobStatus) addTask(submission *slurm.Submission, task int, state slurm.State, known bool) {
+	p := jobPart{name: "merge"}
+	if task != slurm.Merge {
+		p.shard = &job.Shard{I: task, N: submission.Shards}
+		p.name = p.shard.String()
+	}
+	log, ending := submission.Log(task)
+	switch {
+	case p.shard != nil && s.Missing(*p.shard) == 0 && state.Ended():
+		p.state = stateDone
+	case !known:
+		p.state, p.where, p.message = stateUnknown, log, ending
+	case state == "running" || state == "completing":
+		p.state = stateRunning
+	case !state.Ended():
+		p.state = stateWaiting
+	case p.shard == nil && s.Missing(job.Shard{}) > 0:
+		return // it had nothing to merge, and the tasks tell why
+	case ending == "":
+		p.state, p.message = stateFailed, cmp.Or(string(state), "it left the queue without a word")
+	default:
+		p.state, p.where, p.message = stateFailed, log, ending
+	}
+	s.parts = append(s.parts, p)
+}
+
+func (s *jobStatus) addRun(run job.Note) {
+	p := jobPart{name: cmp.Or(run.Shard.String(), "all"), state: stateStopped, shard: &run.Shard, where: fmt.Sprintf("process %d on %s", run.PID, run.Host)}
+	if p.message, _, _ = strings.Cut(run.Failure, "\n"); p.message != "" {
+		p.state = stateFailed
+	} else if run.Running() {
+		p.state = stateRunning
+	}
+	s.parts = append(s.parts, p)
+}
+
+func (s *jobStatus) has(state string) bool {
+	return slices.ContainsFunc(s.parts, func(p jobPart) bool { return p.state == state })
+}
+
+// verdict returns the state of the whole job, and what to do next.
+func (s *jobStatus) verdict() (state, next string) {
+	again := s.Command.Line
+	if here, _ := os.Getwd(); here != s.Command.Dir {
+		again = "cd " + slurm.Quote(s.Command.Dir) + " && " + again
+	}
+	switch busy := s.has(stateRunning) || s.has(stateWaiting); {
+	case busy && s.has(stateFailed):
+		return stateRunning, "Wait for the rest to end. Then deal with what failed, and do what is missing with: " + again
+	case busy:
+		return stateRunning, "Wait, and ask again."
+	case s.Finished:
+		return stateFinished, fmt.Sprintf("The results are in %s.", s.dir)
+	case s.has(stateUnknown):
+		return stateUnknown, "Ask again where squeue works. If the jobs have ended, carry on with: " + again
+	case s.has(stateFailed):
+		return stateFailed, "Deal with what failed, and do what is missing with: " + again
+	case s.Missing(job.Shard{}) == 0:
+		return stateUnmerged, "Merge the units with: " + again
+	}
+	return stateStopped, "Do what is missing with: " + again
+}
+
+func (s *jobStatus) tables() *result.Result {
+	whole := result.NewTable("job").Text("state").Integer("units", "done", "missing").Text("next")
+	state, next := s.verdict()
+	all, missing := len(s.Keys), s.Missing(job.Shard{})
+	whole.Add(state, all, all-missing, missing, next)
+
+	progress := result.NewTable("progress").Text("model").Integer("units", "done", "missing")
+	for i, missing := range s.MissingByModel() {
+		each := all / len(s.Models)
+		progress.Add(s.Models[i], each, each-missing, missing)
+	}
+
+	parts := result.NewTable("parts").Text("part", "state").Integer("done", "missing").Text("message", "where")
+	for _, p := range s.parts {
+		var done, missing any
+		if p.shard != nil {
+			done, missing = s.Units(*p.shard)-s.Missing(*p.shard), s.Missing(*p.shard)
+		}
+		parts.Add(p.name, p.state, done, missing, p.message, p.where)
+	}
+	return &result.Result{Tables: []*result.Table{whole, progress, parts}}
+}
+
+// statusView counts the parts, of which there may be a thousand, and names the first few that went wrong.
+func statusView(r *result.Result) render.View {
+	const mostNamed = 10
+	whole, parts := r.Table("job"), r.Table("parts")
+	view := render.View{{
+		Lines: []string{fmt.Sprintf("State: %s, with %d of %s done.", whole.Column("state").Text(0), whole.Column("done").Int(0), units(whole.Column("units").Int(0)))},
+		Table: render.Show(r.Table("progress")),
+	}}
+	var counts, troubles []string
+	for _, state := range []string{stateDone, stateRunning, stateWaiting, stateFailed, stateStopped, stateUnknown} {
+		n := 0
+		for row := range parts.Len() {
+			if parts.Column("state").Text(row) != state {
+				continue
+			}
+			if n++; state == stateFailed || state == stateStopped {
+				line := parts.Column("part").Text(row) + " " + state
+				if message := parts.Column("message").Text(row); message != "" {
+					line += ": " + message
+				}
+				if where := parts.Column("where").Text(row); where != "" {
+					line += " (" + where + ")"
+				}
+				troubles = append(troubles, line)
+			}
+		}
+		if n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", state))
+		}
+	}
+	if more := len(troubles) - mostNamed; more > 0 {
+		troubles = append(troubles[:mostNamed], fmt.Sprintf("and %d more, which --table parts lists", more))
+	}
+	if len(counts) > 0 {
+		view = append(view, render.Section{Heading: "Parts", Lines: append([]string{strings.Join(counts, ", ") + "."}, troubles...)})
+	}
+	return append(view, render.Section{Lines: []string{whole.Column("next").Text(0)}})
+}

@@ -1,0 +1,136 @@
+package slurm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	recordFormat = 1
+	mergeLog     = "merge.log"
+)
+
+func taskLog(task string) string { return "task-" + task + ".log" }
+
+// Merge stands for the merge job among the numbers of tasks.
+const Merge = 0
+
+// A Submission records what a Request put in the queue.
+type Submission struct {
+	Format  int    `json:"format"`
+	Name    string `json:"name"` // of its jobs and no others; numbers are reused
+	Job     string `json:"job"`
+	Shards  int    `json:"shards"`
+	Tasks   []int  `json:"tasks"`
+	Array   string `json:"array,omitempty"` // Slurm's job numbers
+	Merge   string `json:"merge,omitempty"`
+	Cluster string `json:"cluster,omitempty"`
+
+	dir string
+}
+
+// Last returns an output folder's latest submission, or nil if it has none.
+func Last(dir string) (*Submission, error) {
+	path := filepath.Join(folderOf(dir), recordFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	s := &Submission{dir: dir}
+	if err = json.Unmarshal(text, s); s.Format > recordFormat {
+		return nil, fmt.Errorf("a newer cogsim wrote %s; use that", dir)
+	}
+	if err != nil || s.Name == "" || slices.ContainsFunc(s.Tasks, func(task int) bool { return task < 1 || task > s.Shards }) {
+		return nil, fmt.Errorf("%s is damaged; delete it once squeue shows none of this folder's jobs", path)
+	}
+	return s, nil
+}
+
+func (s *Submission) store() error {
+	text, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(folderOf(s.dir), recordFile)
+	if err := os.WriteFile(path+".draft", text, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(path+".draft", path)
+}
+
+// selector returns the options with which squeue and scancel find the jobs.
+func (s *Submission) selector() []string {
+	if s.Cluster != "" {
+		return []string{"--name=" + s.Name, "--clusters=" + s.Cluster}
+	}
+	return []string{"--name=" + s.Name}
+}
+
+// Cancel returns the command that cancels the jobs.
+func (s *Submission) Cancel() string { return "scancel " + Quote(s.selector()...) }
+
+// Log returns the path of a task's log, and the line that best tells how the task ended.
+func (s *Submission) Log(task int) (path, ending string) {
+	if path = filepath.Join(folderOf(s.dir), taskLog(strconv.Itoa(task))); task == Merge {
+		path = filepath.Join(folderOf(s.dir), mergeLog)
+	}
+	text, _ := os.ReadFile(path) // a task that never started has none
+	for line := range strings.Lines(string(text)) {
+		if failure, ok := strings.CutPrefix(line, "cogsim: "); ok {
+			return path, strings.TrimSpace(failure)
+		}
+		if !strings.HasPrefix(line, "warning: ") && !strings.HasPrefix(line, "note: ") && strings.TrimSpace(line) != "" {
+			ending = strings.TrimSpace(line)
+		}
+	}
+	return path, ending
+}
+
+// A State is one of Slurm's job states, in lower case, or "" once it has forgotten the job.
+type State string
+
+// Ended reports whether the job will run no more.
+func (s State) Ended() bool {
+	return slices.Contains([]State{"", "boot_fail", "cancelled", "completed", "deadline", "failed", "node_fail", "out_of_memory", "preempted", "revoked", "timeout"}, s)
+}
+
+// A Queue has the state of each task, and of the Merge.
+type Queue map[int]State
+
+// Busy reports whether any job has yet to end.
+func (q Queue) Busy() bool {
+	for _, state := range q {
+		if !state.Ended() {
+			return true
+		}
+	}
+	return false
+}
+
+// Queue asks squeue about the jobs. It does not ask sacct, which a site may have turned off.
+func (s *Submission) Queue(ctx context.Context) (Queue, error) {
+	said, err := call(ctx, "squeue", append(s.selector(), "--all", "--array", "--states=all", "--noheader", "--format=%K|%T"), "SQUEUE_")
+	queue := Queue{}
+	for line := range strings.Lines(said) {
+		if index, state, ok := strings.Cut(strings.TrimSpace(line), "|"); ok {
+			task, notAnArray := strconv.Atoi(index)
+			if notAnArray != nil {
+				task = Merge
+			}
+			if queue[task].Ended() {
+				queue[task] = State(strings.ToLower(state))
+			}
+		}
+	}
+	return queue, err
+}
