@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/cogsim-go/cogsim/tasks"
 )
 
 // An Interval spans every value of a parameter at which the others can bring
@@ -21,39 +19,32 @@ type Interval struct {
 // A ProfilePoint tells how far above the best the nll must rise when a parameter is held at a value.
 type ProfilePoint struct{ Value, Rise float64 }
 
-// judgeIntervals withdraws intervals that would mislead, and names the parameters that the data leave loose.
-func (u *Unit) judgeIntervals(s *Solution, needle bool) {
-	if u.study.Loss == tasks.SSE {
-		why := "squared error is no likelihood, and without the number of responses nothing says how precise the proportions are; add n to the observed rows"
-		if !slices.ContainsFunc(u.cells, func(c cell) bool { return c.N == 0 }) {
-			why = `squared error is no likelihood; fit with loss = "nll"`
-		}
-		s.Diagnostics = append(s.Diagnostics, Diagnostic{Kind: NoInterval, Message: "no intervals can be given: " + why})
-		return
+// noLikelihood says why a fit by squared error has no intervals.
+func (u *Unit) noLikelihood() []Diagnostic {
+	why := `squared error is no likelihood; fit with loss = "nll"`
+	if slices.ContainsFunc(u.cells, func(c cell) bool { return c.N == 0 }) {
+		why = "without the number of responses there is no likelihood, and nothing says how precise the proportions are; add n to the observed rows"
 	}
-	if needle {
-		s.Intervals = nil
-		s.Diagnostics = append(slices.DeleteFunc(s.Diagnostics, func(d Diagnostic) bool { return d.Kind == TradeOff }),
-			Diagnostic{Kind: NoInterval, Message: "no intervals are given, since the best fit is a needle"})
-		return
-	}
-	frames := u.space.frames()
-	for i, in := range s.Intervals {
-		p := u.space.params[in.Parameter]
-		lower, upper := slices.Clone(s.Values), slices.Clone(s.Values)
-		lower[in.Parameter], upper[in.Parameter] = in.Lower, in.Upper
+	return []Diagnostic{{Kind: NoInterval, Message: "no intervals can be given: " + why}}
+}
+
+// poorlyDetermined names the parameters whose intervals are wide.
+func (p *profiler) poorlyDetermined() (found []Diagnostic) {
+	for i, in := range p.intervals {
+		param := p.space.params[in.Parameter]
 		var width string
-		switch {
-		case p.LogScale && in.Upper > 10*in.Lower:
+		switch lower, upper := p.endValues(i); {
+		case param.LogScale && in.Upper > 10*in.Lower:
 			width = "more than a factor of 10"
-		case frames[i].place(upper)-frames[i].place(lower) > 0.5:
+		case p.frames[i].place(upper)-p.frames[i].place(lower) > 0.5:
 			width = "more than half of its range"
 		default:
 			continue
 		}
-		s.Diagnostics = append(s.Diagnostics, Diagnostic{PoorlyDetermined, p.Name, fmt.Sprintf("%s is poorly determined: its interval, %.3g to %.3g, spans %s. "+
-			"Do not interpret its value; fix it, or use a design that bears on it", p.FullName(), in.Lower, in.Upper, width)})
+		found = append(found, Diagnostic{PoorlyDetermined, param.Name, fmt.Sprintf("%s is poorly determined: its interval, %.3g to %.3g, spans %s. "+
+			"Do not interpret its value", param.FullName(), in.Lower, in.Upper, width)})
 	}
+	return found
 }
 
 // tradeOffs names the pairs of parameters of which each, in crossing its own

@@ -105,6 +105,9 @@ func Simulate(ctx context.Context, study *tasks.Study, models []*model.Spec, fit
 		}
 		people[i] = Person{Name: name, Model: u.Model, Parameters: u.space.with(values)}
 		people[i].Tasks, err = u.respond(values, random.Key(study.Seed, "person", name))
+		for _, t := range people[i].Tasks {
+			t.Participant = name
+		}
 		return err
 	})
 }

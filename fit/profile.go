@@ -6,154 +6,93 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/cogsim-go/cogsim/internal/parallel"
 	"github.com/cogsim-go/cogsim/internal/search"
-	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
 )
 
 // Cutoff is the rise in nll at the ends of a 95% interval: half the 95th percentile of χ² with one degree of freedom.
 const Cutoff = 1.920729410347062
 
-// A frame is a unit cube for a space whose last coordinate sets one parameter,
-// which may be any entry of a vector.
-type frame struct {
-	*space
-	axis       *axis
-	entry      int // of the axis
-	coordinate int // the axis's first in the space's own cube
-}
-
-func (s *space) frames() (frames []frame) {
-	coordinate := 0
-	for i := range s.axes {
-		a := &s.axes[i]
-		for entry := range a.n {
-			frames = append(frames, frame{s, a, entry, coordinate})
-		}
-		coordinate += a.dims()
-	}
-	return frames
-}
-
-func (f frame) parameter() int { return f.axis.first + f.entry }
-
-// mirrors reports whether the parameter is 1 minus the one before it.
-func (f frame) mirrors() bool { return f.axis.n == 2 && f.entry == 1 }
-
-// decode gives a share the last coordinate as it is, and the other shares what that leaves.
-func (f frame) decode(values, point []float64) {
-	last := len(point) - 1
-	own := append(make([]float64, 0, 16), point...)
-	own[f.coordinate], own[last] = own[last], own[f.coordinate]
-	if f.axis.setting.Per == model.Scalar {
-		f.space.decode(values, own)
-		return
-	}
-	own[f.coordinate] = 0
-	f.space.decode(values, own)
-	shares := values[f.axis.first:][:f.axis.n]
-	floats.Scale(1-point[last], shares)
-	shares[0] = point[last]
-	shares[0], shares[f.entry] = shares[f.entry], shares[0]
-}
-
-func (f frame) encode(values []float64) []float64 {
-	values = slices.Clone(values)
-	shares := values[f.axis.first:]
-	shares[0], shares[f.entry] = shares[f.entry], shares[0]
-	point := f.space.encode(values)
-	if f.axis.setting.Per != model.Scalar {
-		point[f.coordinate] = shares[0]
-	}
-	last := len(point) - 1
-	point[f.coordinate], point[last] = point[last], point[f.coordinate]
-	for i, x := range point {
-		point[i] = min(max(x, 0), 1)
-	}
-	return point
-}
-
-func (f frame) values(point []float64) []float64 {
-	values := f.start()
-	f.decode(values, point)
-	return values
-}
-
-// place returns where the parameter lies in its range, from 0 to 1.
-func (f frame) place(values []float64) float64 { return f.encode(values)[f.dims-1] }
-
-func encodeAll(encode func([]float64) []float64, candidates [][]float64) (points [][]float64) {
-	for _, values := range candidates {
-		points = append(points, encode(values))
-	}
-	return points
-}
-
 // A profiler finds a unit's profiles. All their losses come from the learners
 // that the search met, so that differences between them are not noise.
 type profiler struct {
-	*Unit
-	jobs     int
+	*estimator
 	frames   []frame
 	profiles []*search.Profile // nil where the frame mirrors the one before
 	ends     [][2]search.End
 }
 
-// profile sets a solution's intervals. It returns the best fit, which it may have improved on.
-func (u *Unit) profile(ctx context.Context, f objective, s *Solution, best candidate, found search.Result, o Options) (candidate, error) {
-	p := &profiler{Unit: u, jobs: o.Jobs, frames: u.space.frames()}
-	p.profiles, p.ends = make([]*search.Profile, len(p.frames)), make([][2]search.End, len(p.frames))
-	starts := [][]float64{best.values}
-	for _, basin := range found.Basins() {
-		starts = append(starts, u.space.at(basin.At))
+// profile finds the intervals, or says why there are none. It may improve the fit.
+func (e *estimator) profile(ctx context.Context, found search.Result, o Options) error {
+	if e.study.Loss == tasks.SSE {
+		e.remarks = e.noLikelihood()
+		return nil
 	}
-	err := p.each(ctx, o.Part(0.6), func(i int, f frame) error {
+	if math.IsInf(e.fit.loss, 1) { // the report says what is wrong
+		return nil
+	}
+	p, first := &profiler{estimator: e, frames: e.space.frames()}, e.fit.loss
+	p.profiles, p.ends = make([]*search.Profile, len(p.frames)), make([][2]search.End, len(p.frames))
+	if e.sharp == nil {
+		if err := p.run(ctx, found, o); err != nil {
+			return err
+		}
+	}
+	if gain := first - e.fit.loss; gain > e.matters(e.fit.loss) {
+		e.doubts = []Diagnostic{{Kind: Improved, Message: fmt.Sprintf("profiling found a fit that is %.2g lower in nll than the search's, "+
+			"and that one is reported. A better one yet may exist, so try another seed", gain)}}
+	}
+	if e.sharp != nil {
+		e.remarks = []Diagnostic{{Kind: NoInterval, Message: "no intervals are given, since the best fit is a needle"}}
+		return nil
+	}
+	e.intervals = p.gather()
+	e.remarks = slices.Concat(p.poorlyDetermined(), p.tradeOffs())
+	return nil
+}
+
+// run places the ends of every profile, unless it finds that the best fit is a needle.
+func (p *profiler) run(ctx context.Context, found search.Result, o Options) error {
+	starts := [][]float64{p.fit.values}
+	for _, basin := range found.Basins() {
+		starts = append(starts, p.space.at(basin.At))
+	}
+	err := p.each(ctx, o.Part(0.5), func(i int, f frame) error {
 		p.profiles[i] = search.NewProfile(search.Problem{
-			Func: u.searchFunc(ctx, u.newObjective(1), f.decode), Key: u.key("profile"), Tolerance: max(2e-3, 2*u.tolerance()), Starts: encodeAll(f.encode, starts),
+			Func: p.searchFunc(ctx, p.newObjective(1), f.decode), Starts: f.encodeAll(starts),
+			Key: p.key("profile"), Tolerance: Cutoff / 500, Effort: p.effort(),
 		}, Cutoff)
 		return p.profiles[i].Scan()
 	})
-	if err != nil {
-		return best, err
-	}
 
-	const mostRounds = 5
-	first := best
-	for round := 0; ; round++ {
-		better, err := p.improve(ctx, f, best)
-		if err != nil {
-			return best, err
+	const mostRounds = 6
+	for round, share := 0, 0.5; round < mostRounds && err == nil; round, share = round+1, 0 {
+		before := p.fit.loss
+		if err = p.improve(ctx); err != nil || p.sharp != nil {
+			return err
 		}
-		if round > 0 && better.loss == best.loss {
+		if round > 0 && p.fit.loss == before {
 			break
 		}
-		best = better
-		low := slices.Concat(p.within(), starts[:1])
-		err = p.each(ctx, o.Part(0.4*float64(1-min(round, 1))), func(i int, f frame) (err error) {
-			p.ends[i], err = p.profiles[i].Refine(f.encode(best.values), encodeAll(f.encode, low))
+		low := p.within()
+		err = p.each(ctx, o.Part(share), func(i int, f frame) (err error) {
+			p.ends[i], err = p.profiles[i].Refine(f.encode(p.fit.values), f.encodeAll(low))
 			return err
 		})
-		if err != nil {
-			return best, err
-		}
-		if round == mostRounds {
-			break
-		}
 	}
-	if gain := first.loss - best.loss; gain > u.matters(best.loss) { // what was said of the search's own fit no longer holds
-		s.Diagnostics = []Diagnostic{{Kind: Improved, Message: fmt.Sprintf("profiling found a fit that is %.2g lower in nll than the search's, "+
-			"and that one is reported. A better one yet may exist, so try another seed", gain)}}
+	if err != nil || !p.noisy() {
+		return err
 	}
-	s.Intervals = p.intervals()
-	s.Diagnostics = slices.Concat(s.Diagnostics, p.tradeOffs())
-	return best, nil
+	return p.each(ctx, o.Part(0), func(i int, f frame) (err error) { // so far a few learners have stood for all
+		p.ends[i], err = p.profiles[i].Sharpen(f.encode(p.fit.values))
+		return err
+	})
 }
 
 // each does some work for every profile, on a core each.
 func (p *profiler) each(ctx context.Context, o Options, work func(i int, f frame) error) error {
-	return parallel.For(ctx, p.jobs, len(p.frames), func(_, i int) error {
+	return parallel.For(ctx, o.Jobs, len(p.frames), func(_, i int) error {
 		defer o.progress(1 / float64(len(p.frames)))
 		if p.frames[i].mirrors() {
 			return nil
@@ -177,26 +116,28 @@ func (p *profiler) within() (low [][]float64) {
 	return low
 }
 
-// improve returns a better fit if the profiles lead to one, and otherwise the one given.
-func (p *profiler) improve(ctx context.Context, f objective, best candidate) (candidate, error) {
-	lowest := [][]float64{best.values}
+// improve moves to a better fit, if the profiles lead to one.
+func (p *profiler) improve(ctx context.Context) error {
+	var lowest [][]float64
 	for i, profile := range p.profiles {
 		if profile != nil {
-			lowest = append(lowest, p.frames[i].values(profile.Best().At))
+			lowest = append(lowest, p.frames[i].values(profile.Best()))
 		}
 	}
-	gain := 10 * p.tolerance()
-	leader, err := p.choose(ctx, f, lowest)
-	if err != nil || !(leader.loss < best.loss-gain) {
-		return best, err
+	leader, err := p.choose(ctx, p.f, lowest)
+	if err != nil || p.fit.loss-leader.loss <= 10*p.tolerance() {
+		return err
 	}
 	polished, err := search.Polish(search.Problem{
-		Func: p.searchFunc(ctx, f, p.space.decode), Tolerance: p.tolerance(), Starts: [][]float64{p.space.encode(leader.values)},
+		Func: p.searchFunc(ctx, p.f, p.space.decode), Tolerance: p.tolerance(), Starts: [][]float64{p.space.encode(leader.values)},
 	})
 	if err != nil {
-		return best, err
+		return err
 	}
-	return p.choose(ctx, f, [][]float64{p.space.at(polished[0].At), leader.values})
+	if leader, err = p.choose(ctx, p.f, [][]float64{p.space.at(polished), leader.values}); err != nil {
+		return err
+	}
+	return p.moveTo(ctx, leader)
 }
 
 // endValues returns all the values at the lower and the upper end of a frame's interval.
@@ -208,7 +149,7 @@ func (p *profiler) endValues(i int) (lower, upper []float64) {
 	return p.frames[i].values(p.ends[i][0].At), p.frames[i].values(p.ends[i][1].At)
 }
 
-func (p *profiler) intervals() []Interval {
+func (p *profiler) gather() []Interval {
 	intervals := make([]Interval, len(p.frames))
 	for i, f := range p.frames {
 		in, source := &intervals[i], i

@@ -87,6 +87,9 @@ func (r Recovery) seats() (seats []seat, n int, datasets []*dataset, err error) 
 	if n = r.N; r.Counts() || r.Study.TrialLevel {
 		for i, d := range datasets {
 			seats = append(seats, seat{d.name, d.tasks, i})
+			if size := d.sampleSize(); size > tasks.MaxReplayedTrials {
+				return nil, 0, nil, fmt.Errorf("%s: %.0f responses are above the limit of %d in a simulated data set; check n", r.Study.File, size, tasks.MaxReplayedTrials)
+			}
 		}
 		if n == 0 {
 			n = max(len(seats), groups)
@@ -102,6 +105,14 @@ func (r Recovery) seats() (seats []seat, n int, datasets []*dataset, err error) 
 		return nil, 0, nil, fmt.Errorf("%d data sets from each of %d models make %d fits, above the limit of %d; use fewer participants or models", n, len(r.Models), refits, MaxRefits)
 	}
 	return seats, n, datasets, nil
+}
+
+// sampleSize returns the number of responses behind a dataset's counts.
+func (d *dataset) sampleSize() (n float64) {
+	for _, c := range d.cells {
+		n += c.N
+	}
+	return n
 }
 
 // Refits lists the work, by generating model, then data set, then fitted model.
@@ -140,8 +151,8 @@ func (r Recovery) Run(ctx context.Context, o Options) (*Recovered, error) {
 	}
 	var fitted *Result
 	if r.NeedsFit() {
-		real := float64(len(datasetsOf(r.Study)))
-		share := real / (real + float64(n*len(r.Models)))
+		data := float64(len(datasetsOf(r.Study)))
+		share := data / (data + float64(n*len(r.Models)))
 		if fitted, err = Fit(ctx, r.Study, r.Generators(), o.Part(share)); err != nil {
 			return nil, err
 		}

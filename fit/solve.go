@@ -49,18 +49,31 @@ func (u *Unit) estimate(ctx context.Context, o Options) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	s := Solution{Diagnostics: u.disagreement(found)}
-	if u.Plan.Intervals && u.study.Loss == tasks.NLL && !math.IsInf(best.loss, 1) {
-		if best, err = u.profile(ctx, f, &s, best, found, o.Part(profileCost)); err != nil {
-			return s, err
-		}
+	e := &estimator{Unit: u, f: f, doubts: u.disagreement(found)}
+	if err = e.moveTo(ctx, best); err == nil && u.Plan.Intervals {
+		err = e.profile(ctx, found, o.Part(profileCost))
 	}
-	needle, err := u.needle(ctx, f, best)
-	s.Values, s.Diagnostics = best.values, slices.Concat(u.atBounds(best.values), s.Diagnostics, needle)
-	if u.Plan.Intervals {
-		u.judgeIntervals(&s, needle != nil)
-	}
-	return s, err
+	return Solution{
+		Values: e.fit.values, Intervals: e.intervals,
+		Diagnostics: slices.Concat(u.atBounds(e.fit.values), e.doubts, e.sharp, e.remarks),
+	}, err
+}
+
+// An estimator holds a unit's best fit so far, and what is known of it.
+type estimator struct {
+	*Unit
+	f         objective
+	fit       candidate
+	intervals []Interval
+	doubts    []Diagnostic // about the search
+	sharp     []Diagnostic // if the fit is a needle
+	remarks   []Diagnostic // about the intervals
+}
+
+func (e *estimator) moveTo(ctx context.Context, best candidate) (err error) {
+	e.fit = best
+	e.sharp, err = e.needle(ctx, e.f, best)
+	return err
 }
 
 func (u *Unit) search(ctx context.Context, f objective, o Options) (best candidate, found search.Result, err error) {
@@ -84,10 +97,7 @@ func (u *Unit) search(ctx context.Context, f objective, o Options) (best candida
 
 	problem := search.Problem{
 		Func: u.searchFunc(ctx, f, u.space.decode), Key: u.key("search"), Progress: o.progress,
-		Tolerance: u.tolerance(), Reach: func(lowest float64) float64 { return 10 * u.matters(lowest) }, Effort: 1,
-	}
-	if !u.study.TrialLevel && u.Participant == "" && !u.noisy() {
-		problem.Effort = 4 // one learner for each condition costs next to nothing
+		Tolerance: u.tolerance(), Reach: func(lowest float64) float64 { return 10 * u.matters(lowest) }, Effort: u.effort(),
 	}
 	for _, values := range known {
 		problem.Starts = append(problem.Starts, u.space.encode(values))
@@ -101,6 +111,13 @@ func (u *Unit) search(ctx context.Context, f objective, o Options) (best candida
 	}
 	best, err = u.choose(ctx, f, append(finalists, known...))
 	return best, found, err
+}
+
+func (u *Unit) effort() int {
+	if !u.study.TrialLevel && u.Participant == "" && !u.noisy() {
+		return 4 // one learner for each condition costs next to nothing
+	}
+	return 1
 }
 
 // simpler returns the unit with each of its free Nested parameters in turn

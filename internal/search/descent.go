@@ -11,6 +11,7 @@ type descent struct {
 	Point
 	dims      int // the leading coordinates that may move
 	tolerance float64
+	goal      *float64
 	done      bool
 
 	gradient []float64
@@ -27,7 +28,7 @@ const difference = 1e-7
 func (s *searcher) descend(starts []Point, iterations int) []Point {
 	runs := make([]*descent, len(starts))
 	for i, start := range starts {
-		runs[i] = &descent{Point: Point{At: start.At}, dims: s.dims, length: 1, tolerance: s.Tolerance}
+		runs[i] = &descent{Point: Point{At: start.At}, dims: s.dims, length: 1, tolerance: s.Tolerance, goal: s.goal}
 	}
 	live := slices.Clone(runs)
 	for range iterations {
@@ -199,7 +200,7 @@ func (d *descent) tellLine(points [][]float64, losses []float64) {
 	} else {
 		d.moved, d.length = nil, d.length/100
 	}
-	if d.slow++; gain > d.tolerance {
+	if d.slow++; gain > d.tolerance && (d.goal == nil || 15*gain > d.Loss-*d.goal) {
 		d.slow = 0
 	}
 	d.done = d.slow >= 2

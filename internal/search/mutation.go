@@ -38,7 +38,7 @@ func (s *searcher) evolve(population []Point, generations int) []Point {
 func (s *searcher) climb(points []Point, rounds int) {
 	const shortest, longest = 0.001, 0.5
 	for range rounds {
-		trials := matrix(batch*len(points), s.dims)
+		trials := matrix(batch*len(points), len(points[0].At))
 		for i, trial := range trials {
 			from, size := points[i/batch].At, longest*vec.Pow(shortest/longest, s.rng.Float64())
 			s.mutate(trial, from, min(0.5, 2/float64(s.dims)), func(d int) float64 { return math.FMA(2*size, s.rng.Float64()-0.5, from[d]) })
@@ -52,7 +52,7 @@ func (s *searcher) climb(points []Point, rounds int) {
 func (s *searcher) mutate(trial, parent []float64, chance float64, changed func(d int) float64) {
 	always := s.pick(s.dims)
 	for d := range trial {
-		if trial[d] = parent[d]; d == always || s.rng.Float64() < chance {
+		if trial[d] = parent[d]; d == always || d < s.dims && s.rng.Float64() < chance {
 			trial[d] = clamp(changed(d))
 		}
 	}

@@ -14,15 +14,17 @@ import (
 type Profile struct {
 	searcher
 	rise   float64
-	nodes  []node                 // in order of the last coordinate
-	lowest [Polishing + 1]float64 // by stage
+	nodes  []node  // in order of the last coordinate
+	lowest float64 // the minimum
+
+	challenged [2]float64 // the place on each side that was last searched afresh
 }
 
 // A node is the best point known for one value of the last coordinate.
 type node struct {
 	Point
-	stage Stage // of its loss
-	fresh bool  // whether its neighbours have yet to be searched from it
+	fresh bool // whether its neighbours have yet to be searched from it
+	rough bool // whether it was minimised only at an earlier stage
 }
 
 func (n *node) place() float64 { return n.At[len(n.At)-1] }
@@ -33,10 +35,11 @@ type probe struct {
 	from  [][]float64
 }
 
-// NewProfile prepares a profile. Of the problem it takes Func, Key, Tolerance
-// and Starts: good points of any basins, the best first.
+// NewProfile prepares a profile at the Searching stage. Of the problem it
+// takes Func, Key, Tolerance, Effort and Starts: good points of any basins, the best first.
 func NewProfile(p Problem, rise float64) *Profile {
-	return &Profile{searcher: searcher{Problem: p, rng: random.Stream(p.Key), dims: len(p.Starts[0]) - 1}, rise: rise}
+	s := searcher{Problem: p, rng: random.Stream(p.Key), dims: len(p.Starts[0]) - 1, stage: Searching}
+	return &Profile{searcher: s, rise: rise, challenged: [2]float64{-1, -1}}
 }
 
 // Points this close on every free axis are taken to lead to the same minimum.
@@ -46,25 +49,21 @@ const sameValley = 0.05
 // random points, and then follows every low valley from step to step.
 func (p *Profile) Scan() error {
 	const steps, reach = 12, 4
-	p.stage = Searching
-	probes := []probe{{p.Starts[0][p.dims], p.Starts[:1]}}
+	p.setMinimum(p.Starts[0])
+	var probes []probe
 	for i := range steps + 1 {
-		scattered := matrix(batch, p.dims+1)
-		for _, point := range scattered {
-			for d := range point {
-				point[d] = p.rng.Float64()
-			}
+		if probes = append(probes, probe{float64(i) / steps, p.Starts}); i%2 == 0 {
+			probes = append(probes, probe{float64(i) / steps, p.scatter(2 * batch * p.Effort)})
 		}
-		probes = append(probes, probe{float64(i) / steps, p.Starts}, probe{float64(i) / steps, scattered})
 	}
 	for round := 0; len(probes) > 0 && round <= steps; round++ {
 		p.minimise(probes, 4+p.dims)
-		p.lowest[Searching], probes = p.Best().Loss, nil
+		probes = nil
 		for i := range p.nodes {
 			n := &p.nodes[i]
 			for _, next := range p.nodes[max(i-1, 0):min(i+2, len(p.nodes))] {
-				if n.fresh && p.height(n) <= reach*p.rise && distance(n.At[:p.dims], next.At) > sameValley {
-					probes = append(probes, probe{next.place(), [][]float64{n.At}})
+				if n.fresh && p.height(n) <= reach*p.rise && p.height(&next) > p.rise/2 && distance(n.At[:p.dims], next.At) > sameValley {
+					probes = append(probes, p.follow(n, next.place()))
 				}
 			}
 			n.fresh = false
@@ -73,48 +72,83 @@ func (p *Profile) Scan() error {
 	return p.err
 }
 
-// minimise answers the probes, all in the same batches, and keeps what is new or better.
-func (p *Profile) minimise(probes []probe, iterations int) {
-	var moved [][]float64
-	for _, probe := range probes {
-		for _, from := range probe.from {
-			moved = append(moved, append(from[:p.dims:p.dims], probe.place))
+func (p *Profile) setMinimum(best []float64) {
+	p.lowest = p.evaluate([][]float64{best})[0]
+	p.goal = new(math.FMA(1.5, p.rise, p.lowest))
+	p.keep(node{Point: Point{best, p.lowest}, fresh: true})
+}
+
+// scatter returns random points, some of them on the faces.
+func (p *Profile) scatter(n int) [][]float64 {
+	points := matrix(n, p.dims+1)
+	for _, point := range points {
+		for d := range point {
+			point[d] = clamp(math.FMA(p.rng.Float64(), 1+2*margin, -margin))
 		}
 	}
-	losses := make([]float64, len(moved))
-	if len(moved) > len(probes) {
-		losses = p.evaluate(moved)
+	return points
+}
+
+// follow asks for a descent at a place from a node, or from where the lines
+// through it and its neighbours lead. A narrow ridge is soon lost without them.
+func (p *Profile) follow(n *node, place float64) probe {
+	from := [][]float64{n.At}
+	i, _ := p.find(n.place())
+	for _, other := range p.nodes[max(i-2, 0):min(i+3, len(p.nodes))] {
+		if other.place() != n.place() {
+			from = append(from, between(n.At, other.At, (place-n.place())/(other.place()-n.place())))
+		}
+	}
+	return probe{place, from}
+}
+
+func (p *Profile) find(place float64) (i int, found bool) {
+	return slices.BinarySearchFunc(p.nodes, place, func(n node, place float64) int { return cmp.Compare(n.place(), place) })
+}
+
+// moved returns copies of the probe's points at its place.
+func (p *Profile) moved(probe probe) (points [][]float64) {
+	for _, from := range probe.from {
+		points = append(points, append(from[:p.dims:p.dims], probe.place))
+	}
+	return points
+}
+
+// minimise answers the probes, all in the same batches, and keeps what is new or better.
+func (p *Profile) minimise(probes []probe, iterations int) {
+	var points [][]float64
+	for _, probe := range probes {
+		points = append(points, p.moved(probe)...)
+	}
+	losses := make([]float64, len(points))
+	if len(points) > len(probes) {
+		losses = p.evaluate(points)
 	}
 	starts := make([]Point, len(probes))
 	for i, probe := range probes {
 		n := len(probe.from)
-		starts[i].At = moved[slices.Index(losses, slices.Min(losses[:n]))]
-		moved, losses = moved[n:], losses[n:]
+		starts[i].At = points[slices.Index(losses, slices.Min(losses[:n]))]
+		points, losses = points[n:], losses[n:]
 	}
 	for _, end := range p.descend(starts, iterations) {
-		p.keep(node{end, p.stage, true})
+		p.keep(node{Point: end, fresh: true})
 	}
 }
 
 func (p *Profile) keep(n node) {
-	i, found := slices.BinarySearchFunc(p.nodes, n.place(), func(n node, place float64) int { return cmp.Compare(n.place(), place) })
+	i, found := p.find(n.place())
 	if !found {
 		p.nodes = slices.Insert(p.nodes, i, n)
 		return
 	}
-	if old := &p.nodes[i]; n.stage > old.stage || n.stage == old.stage && n.Loss < old.Loss {
-		n.fresh = old.fresh || n.stage > old.stage || old.Loss-n.Loss > p.rise/20
-		*old = n
+	old := &p.nodes[i]
+	if old.rough = false; n.Loss < old.Loss {
+		old.Point, old.fresh = n.Point, old.fresh || old.Loss-n.Loss > p.rise/20
 	}
 }
 
 // height returns how far a node lies above the minimum.
-func (p *Profile) height(n *node) float64 { return n.Loss - p.lowest[n.stage] }
-
-// Best returns the lowest point of the latest stage.
-func (p *Profile) Best() Point {
-	return slices.MinFunc(p.nodes, func(a, b node) int { return cmp.Or(cmp.Compare(b.stage, a.stage), cmp.Compare(a.Loss, b.Loss)) }).Point
-}
+func (p *Profile) height(n *node) float64 { return n.Loss - p.lowest }
 
 // Points returns the profile in order, with each loss as its height above the minimum.
 func (p *Profile) Points() []Point {
@@ -125,130 +159,15 @@ func (p *Profile) Points() []Point {
 	return points
 }
 
-// An End is the outermost place on one side where a profile lies within its rise.
-type End struct {
-	At   []float64
-	Open bool // it is a face of the cube
+// Best returns the profile's lowest point.
+func (p *Profile) Best() []float64 {
+	return slices.MinFunc(p.nodes, func(a, b node) int { return cmp.Compare(a.Loss, b.Loss) }).At
 }
 
-// Refine returns the lower and upper end, at the Polishing stage, given the
-// minimum. The hints are low points from elsewhere, which may widen the interval.
-func (p *Profile) Refine(best []float64, hints [][]float64) (ends [2]End, err error) {
-	const rounds = 30
-	for _, p.stage = range []Stage{Searching, Polishing} {
-		p.lowest[p.stage] = p.evaluate([][]float64{best})[0]
-	}
-	p.keep(node{Point{best, p.lowest[Polishing]}, Polishing, true})
-
-	var probes []probe
-	for _, side := range []int{-1, 1} {
-		in, _ := p.bracket(side)
-		if len(hints) > 0 {
-			hint := slices.MaxFunc(hints, func(a, b []float64) int { return side * cmp.Compare(a[p.dims], b[p.dims]) })
-			if float64(side)*(hint[p.dims]-in.place()) > 0 {
-				probes = append(probes, probe{hint[p.dims], [][]float64{hint}})
-			}
-		}
-	}
-	for round := 0; round < rounds && p.err == nil; round++ {
-		if probes = slices.Concat(probes, p.narrow(-1), p.narrow(1)); len(probes) == 0 {
-			break
-		}
-		p.minimise(probes, 10+3*p.dims)
-		probes = nil
-	}
-	if p.err != nil {
-		return ends, p.err
-	}
-	return [2]End{p.end(-1), p.end(1)}, nil
-}
-
-// bracket returns the outermost node on a side (−1 or 1) that is, or when
-// polished may be, within the rise, and the node beyond it if there is one.
-func (p *Profile) bracket(side int) (in, out *node) {
-	i := 0
-	if side > 0 {
-		i = len(p.nodes) - 1
-	}
-	for ; i >= 0 && i < len(p.nodes); i -= side {
-		out, in = in, &p.nodes[i]
-		if h := p.height(in); h <= p.rise || in.stage < Polishing && h <= 1.5*p.rise {
-			break
-		}
-	}
-	return in, out
-}
-
-// narrow returns the probes that would place an end more exactly, if any are needed.
-func (p *Profile) narrow(side int) (probes []probe) {
-	in, out := p.bracket(side)
-	switch {
-	case in.stage < Polishing:
-		return []probe{{in.place(), [][]float64{in.At}}}
-	case out == nil:
-		return nil
-	case in.fresh && distance(in.At[:p.dims], out.At) > sameValley: // the valley may run on beneath out
-		probes = append(probes, probe{out.place(), [][]float64{in.At}})
-	}
-	in.fresh = false
-	miss := min(p.rise-p.height(in), p.height(out)-p.rise)
-	if miss < p.rise/100 || math.Abs(out.place()-in.place()) < 1e-5 {
-		if out.stage < Polishing {
-			probes = append(probes, probe{out.place(), [][]float64{out.At, in.At}})
-		}
-		return probes
-	}
-	// The second probe halves the bracket where the first is a bad guess.
-	share := p.crossing(in, out)
-	second := (share + 1) / 2
-	if share > 0.5 {
-		second = share / 2
-	}
-	for _, share := range []float64{share, second} {
-		at := between(in.At, out.At, share)
-		probes = append(probes, probe{at[p.dims], [][]float64{at, in.At}})
-	}
-	if out.stage < Polishing && p.height(out) <= 4*p.rise {
-		probes = append(probes, probe{out.place(), [][]float64{out.At}})
-	}
-	return probes
-}
-
-// crossing returns the share of the way from in to out at which the profile
-// would reach the rise if it were a parabola.
-func (p *Profile) crossing(in, out *node) float64 {
-	low, high := math.Sqrt(max(p.height(in), 0)), math.Sqrt(p.height(out))
-	if math.IsInf(high, 1) {
-		return 0.5
-	}
-	return clamp((math.Sqrt(p.rise) - low) / (high - low))
-}
-
-func (p *Profile) end(side int) End {
-	in, out := p.bracket(side)
-	if out == nil {
-		return End{in.At, true}
-	}
-	return End{At: append(in.At[:p.dims:p.dims], between(in.At, out.At, p.crossing(in, out))[p.dims])}
-}
-
-func between(a, b []float64, share float64) []float64 {
-	at := make([]float64, len(a))
-	for i := range at {
-		at[i] = clamp(math.FMA(share, b[i]-a[i], a[i]))
-	}
-	return at
-}
-
-// Polish descends from each of a problem's starts, at the Polishing stage.
-func Polish(p Problem) ([]Point, error) {
+// Polish descends from a problem's first start, at the Polishing stage.
+func Polish(p Problem) ([]float64, error) {
 	s := &searcher{Problem: p, dims: len(p.Starts[0]), stage: Polishing}
-	starts := make([]Point, len(p.Starts))
-	for i, at := range p.Starts {
-		starts[i].At = at
-	}
-	ends := s.descend(starts, 10*s.dims)
-	return ends, s.err
+	return s.descend([]Point{{At: p.Starts[0]}}, 10*s.dims)[0].At, s.err
 }
 
 // Basins returns up to a batch of the visited points, good ones that lie apart.

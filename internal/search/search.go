@@ -114,7 +114,8 @@ func Minimize(p Problem) (Result, error) {
 type searcher struct {
 	Problem
 	rng   random.Stream
-	dims  int
+	dims  int      // the leading coordinates that may move
+	goal  *float64 // if set, descents give up when they are too slow to reach this loss
 	stage Stage
 	err   error
 }
@@ -136,10 +137,12 @@ func (s *searcher) evaluate(points [][]float64) []float64 {
 	return losses
 }
 
+// margin is how far samples reach past the cube.
+const margin = 0.1
+
 // survey evaluates a Latin hypercube. It reaches past the cube and is clamped,
 // so that the faces, where minima often lie, get their share.
 func (s *searcher) survey(n int) []Point {
-	const margin = 0.1
 	at := matrix(n, s.dims)
 	strata := make([]int32, n)
 	for i := range strata {

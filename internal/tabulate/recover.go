@@ -30,7 +30,7 @@ func Recover(f *fit.Recovered) *result.Result {
 			confusion.Add(f.Models[i].Name, f.Models[j].Name, m.DataSets, share, byBIC)
 		}
 	}
-	recovered := result.NewTable("recovered").Text("model", "participant", "condition", "parameter").Number("generating", "fitted").Boolean("log_scale")
+	recovered := result.NewTable("recovered").Text("model", "participant", "condition", "parameter").Number("true_value", "recovered_value").Boolean("log_scale")
 	refits := result.NewTable("refits").Text("generating", "participant", "fitted").Integer("k").Number("n", "sse", "nll", "aic", "bic")
 	for i, refit := range f.Refits {
 		out := &f.Outcomes[i]

@@ -102,6 +102,11 @@ func (s *Simulation) recodes() map[string]any {
 			if saved != label || listLike || name == s.column["phase"] && label != "" && datafile.Missing(label) {
 				codes[saved] = label
 			}
+			if number := strings.Replace(label, ",", ".", 1); number != label && name != s.column["stimulus"] {
+				if _, ok := datafile.ParseNumber(number); ok { // it may be taken for a decimal comma
+					codes[datafile.Label(number)] = label
+				}
+			}
 		}
 		if len(codes) > 0 {
 			recodes[name] = codes

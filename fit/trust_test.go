@@ -1,0 +1,209 @@
+package fit_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// loaded returns a study and its models, without the baseline.
+func loaded(t *testing.T, text string, data ...string) (study *tasks.Study, specs []*model.Spec) {
+	t.Helper()
+	must(do(t, func(_ context.Context, s *tasks.Study, m []*model.Spec, _ fit.Options) (*fit.Result, error) {
+		study, specs = s, slices.DeleteFunc(m, fit.IsBaseline)
+		return &fit.Result{}, nil
+	}, text, data...))
+	return study, specs
+}
+
+func intervalOf(e *fit.Estimate, name string) fit.Interval {
+	return e.Intervals[slices.IndexFunc(e.Intervals, func(in fit.Interval) bool { return e.Parameters[in.Parameter].FullName() == name })]
+}
+
+// binomialEnd solves for the proportion, between k/n and a limit, at which the nll of k in n has risen by 1.92.
+func binomialEnd(k, n, limit float64) float64 {
+	nll := func(p float64) float64 { return -k*math.Log(p) - (n-k)*math.Log(1-p) }
+	in := k / n
+	for range 60 {
+		if middle := (in + limit) / 2; nll(middle)-nll(k/n) < 1.9207 {
+			in = middle
+		} else {
+			limit = middle
+		}
+	}
+	return in
+}
+
+// With c = 0 every stimulus is alike, and P(k) is bias_k. Each share's profile is then binomial.
+func TestBiasIntervalsMatchTheBinomial(t *testing.T) {
+	for _, counts := range [][]float64{{30, 10}, {3, 997}, {300_000, 100_000}, {12, 30, 58}} {
+		var categories, rows []string
+		n := 0.0
+		for k, count := range counts {
+			n += count
+			categories, rows = append(categories, fmt.Sprintf(`K%d = ["a"]`, k)), append(rows, fmt.Sprintf(`{ response = "K%d", count = %.0f }`, k, count))
+		}
+		r := must(do(t, fit.Plan{Intervals: true}.Fit, fmt.Sprintf(`
+dimensions = ["x"]
+stimuli = { a = [0] }
+categories = { %s }
+phases = [{ name = "training" }, { name = "test", show = "all", feedback = false }]
+observed = { phase = "test", n = %.0f, rows = [%s] }
+models.gcm = { c = 0, gamma = 1, background = 0, bias = {} }`, strings.Join(categories, ", "), n, strings.Join(rows, ", "))))
+		for k, count := range counts {
+			in := intervalOf(r.Models[0].Estimates[0], fmt.Sprint("bias.K", k))
+			lower, upper := binomialEnd(count, n, 0), binomialEnd(count, n, 1)
+			expectNear(t, fmt.Sprint("the lower end of share ", k, " of ", counts), in.Lower, lower, (upper-lower)/500)
+			expectNear(t, fmt.Sprint("the upper end of share ", k, " of ", counts), in.Upper, upper, (upper-lower)/500)
+			if in.LowerOpen || in.UpperOpen {
+				t.Errorf("%v: interval %d is open", counts, k)
+			}
+		}
+	}
+}
+
+// P(correct) = 1/(1 + exp(−c)), with 70 in 100 correct.
+func TestAnIntervalIsOpenAtABound(t *testing.T) {
+	r := must(do(t, fit.Plan{Intervals: true}.Fit, counts+"[models.gcm]\ngamma = 1\nbackground = 0\nc = { max = 1 }"))
+	in, p := intervalOf(r.Models[0].Estimates[0], "c"), binomialEnd(70, 100, 0)
+	expectNear(t, "the lower end", in.Lower, math.Log(p/(1-p)), 0.002)
+	if in.LowerOpen || !in.UpperOpen || in.Upper != 1 {
+		t.Errorf("got %+v, want it open at 1 and only there", in)
+	}
+}
+
+// Only the product of c and gamma shows in these data.
+func TestATradeOffIsNamed(t *testing.T) {
+	e := must(do(t, fit.Plan{Intervals: true}.Fit, counts+"[models.gcm]\nbackground = 0")).Models[0].Estimates[0]
+	var kinds []fit.Kind
+	for _, d := range e.Diagnostics {
+		kinds = append(kinds, d.Kind)
+	}
+	if !slices.Contains(kinds, fit.TradeOff) || !slices.Contains(kinds, fit.PoorlyDetermined) {
+		t.Errorf("the diagnostics are %v", e.Diagnostics)
+	}
+	p := binomialEnd(70, 100, 1)
+	expectNear(t, "the highest c, at the lowest gamma", intervalOf(e, "c").Upper, math.Log(p/(1-p))/0.1, 0.03)
+}
+
+// Here the loss is a mean over simulated learners: the first of two shuffled trials is a guess,
+// and the second is right with probability b/(2b + exp(−c)).
+func TestIntervalsWithSimulatedLearners(t *testing.T) {
+	r := must(do(t, fit.Plan{Intervals: true}.Fit, twoStimuli+`
+phases = [{ name = "training" }]
+observed.rows = [{ response = "correct", count = 400, n = 1000 }]
+models.gcm = { gamma = 1, background = 0.1 }`))
+	c := func(p float64) float64 { return -math.Log(0.1/(2*p-0.5) - 0.2) }
+	in := intervalOf(r.Models[0].Estimates[0], "c")
+	expectNear(t, "the lower end", in.Lower, c(binomialEnd(400, 1000, 0)), 0.01)
+	expectNear(t, "the upper end", in.Upper, c(binomialEnd(400, 1000, 1)), 0.01)
+}
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	const people = 500
+	if testing.Short() {
+		t.Skip("it fits 500 people")
+	}
+	// Each dimension decides some stimuli's category, so that attention has one basin.
+	study, specs := loaded(t, `
+dimensions = ["x", "y"]
+stimuli = { a = [0, 0], b = [1, 0], c = [0, 1] }
+categories = { A = ["a"], B = ["b", "c"] }
+phases = [{ name = "training", blocks = 50 }]
+models.gcm = { c.start = 3, attention.start = [0.6, 0.4], gamma = 1, background = 0.05 }`)
+	simulated := &tasks.Study{TrialLevel: true, Loss: tasks.NLL, Categories: study.Categories}
+	for _, p := range must(fit.Simulate(t.Context(), study, specs, nil, people, fit.Options{})) {
+		simulated.Tasks = append(simulated.Tasks, p.Tasks...)
+	}
+	units := must(fit.Plan{Intervals: true}.Units(simulated, specs))
+	solutions := make([]fit.Solution, people)
+	if err := fit.Each(t.Context(), units, fit.Options{}, func(i int, o fit.Options) (err error) {
+		solutions[i], err = units[i].Solve(t.Context(), o)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for i, truth := range []float64{3, 0.6, 0.4} {
+		covered := 0.0
+		for _, s := range solutions {
+			if in := s.Intervals[i]; in.Lower <= truth && truth <= in.Upper {
+				covered++
+			}
+		}
+		t.Logf("%v is covered %.1f%% of the time", truth, 100*covered/people)
+		expectNear(t, fmt.Sprint("the coverage of ", truth), covered/people, 0.95, 0.03)
+	}
+}
+
+const trialStudy = `
+dimensions = ["x"]
+trials = { files = "data.csv", category = "truth", response = "said" }
+models.gcm = { gamma = 1 }
+`
+
+// someTrials returns 30 trials, mostly right, with the response to one of them reversed.
+func someTrials(reversed int) string {
+	text := "x,truth,said\n"
+	for i := range 30 {
+		truth := i * i / 3 % 2
+		said := truth
+		if (i%7 == 3) != (i == reversed) {
+			said = 1 - said
+		}
+		text += fmt.Sprintf("%v,%d,%d\n", float64(truth)+float64(i%5)/10, truth, said)
+	}
+	return text
+}
+
+func solved(t *testing.T, plan fit.Plan, jobs int, data string) fit.Solution {
+	study, specs := loaded(t, trialStudy, data)
+	return must(must(plan.Units(study, specs))[0].Solve(t.Context(), fit.Options{Jobs: jobs}))
+}
+
+func TestAHeldOutResponseLeavesItsFoldsParameters(t *testing.T) {
+	plan := fit.Plan{Folds: 3}
+	before := solved(t, plan, 0, someTrials(-1)).Folds
+	var foldOf []int
+	for trial := 9; trial < 12; trial++ {
+		after := solved(t, plan, 0, someTrials(trial)).Folds
+		for i := range before {
+			if slices.Equal(before[i].Values, after[i].Values) {
+				if foldOf = append(foldOf, i); before[i].NLL == after[i].NLL {
+					t.Errorf("fold %d does not score trial %d", i, trial)
+				}
+			}
+		}
+	}
+	if slices.Sort(foldOf); !slices.Equal(foldOf, []int{0, 1, 2}) {
+		t.Errorf("three trials in a row left the parameters of folds %v as they were, want one fold each", foldOf)
+	}
+}
+
+// With nothing to fit, the folds must add up to the whole: each response is scored once, and every trial teaches.
+func TestHeldOutTrialsStillTeach(t *testing.T) {
+	for _, folds := range []int{2, 7, 50} {
+		m := must(do(t, fit.Plan{Folds: folds}.Fit, strings.Replace(trialStudy, "gamma = 1", "gamma = 1, c = 2, background = 0.1", 1), someTrials(-1))).Models[0]
+		expectNear(t, "the cross-validated nll", m.CV, m.NLL, 1e-10)
+	}
+}
+
+func TestASolutionIsPlainDataAtAnyJobs(t *testing.T) {
+	plan := fit.Plan{Intervals: true, Folds: 2}
+	want := solved(t, plan, 1, someTrials(-1))
+	var got fit.Solution
+	if err := json.Unmarshal(must(json.Marshal(solved(t, plan, 5, someTrials(-1)))), &got); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(got, want) || len(want.Intervals) != 2 || len(want.Folds) != 2 {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
