@@ -21,8 +21,10 @@ type Row = [Lanes]float64
 type Type struct {
 	Name    string // as a study's type key gives it
 	Summary string
-	Params  []Param // lapse is added to every model's
-	Options []Option
+	// Reference is the model's source in APA style, which reports cite. It may be empty.
+	Reference string
+	Params    []Param // lapse is added to every model's
+	Options   []Option
 
 	// New returns a cohort for a task, or says why the model cannot do it.
 	New func(*tasks.Task, *Spec) (Cohort, error)

@@ -16,6 +16,7 @@ func commands(types []*model.Type) []*cobra.Command {
 		patternsCommand(types),
 		checkCommand(types),
 		statusCommand(),
+		reportCommand(),
 		rbfCommand(),
 		somCommand(),
 		predictCommand(),

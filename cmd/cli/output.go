@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cogsim-go/cogsim/internal/outdir"
 	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/report"
 	"github.com/cogsim-go/cogsim/internal/result"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
@@ -32,7 +34,7 @@ type output struct {
 // addOutput adds the output flags to a command that can yield the named tables.
 func addOutput(cmd *cobra.Command, tables ...string) *output {
 	o := addPrinting(cmd, tables...)
-	cmd.Flags().StringVar(&o.dir, "out", "", "also save every table as CSV, and "+resultFile+", in the folder `DIR`")
+	cmd.Flags().StringVar(&o.dir, "out", "", "also save the tables, the figures and "+report.Page+" in the folder `DIR`")
 	complete(cmd, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	return o
 }
@@ -88,7 +90,7 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 	}
 	// Printing comes last, since a closed pipe ends the process.
 	if o.dir != "" {
-		if err := outdir.Write(o.dir, append(resultFiles(r), o.files...)); err != nil {
+		if err := o.save(r); err != nil {
 			return err
 		}
 	}
@@ -103,6 +105,23 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 		}
 	}
 	return render.Write(o.cmd.OutOrStdout(), o.format.value, shown, view)
+}
+
+func (o *output) save(r *result.Result) error {
+	jobs := 0
+	if flag := o.cmd.Flags().Lookup("jobs"); flag != nil && flag.Changed {
+		jobs, _ = strconv.Atoi(flag.Value.String())
+	}
+	drawn, err := report.Files(o.cmd.Context(), r, jobs)
+	if err != nil { // the tables may have taken hours, so they are saved all the same
+		tell(o.cmd.ErrOrStderr(), "warning: ", "there are no figures and no report: "+err.Error())
+	}
+	return outdir.Write(o.dir, slices.Concat(resultFiles(r), o.files, drawn))
+}
+
+// wants reports whether a table that no view shows will be printed or saved.
+func (o *output) wants(table string) bool {
+	return o.dir != "" || o.table.value == table || o.table.value == "" && o.format.value == render.JSON
 }
 
 // deliver is produce for a result that took no work.
@@ -120,7 +139,7 @@ func (o *output) checkRequest() error {
 		}
 		return nil
 	}
-	names := []string{resultFile}
+	names := append(report.Names(o.tables), resultFile)
 	for _, table := range o.tables {
 		names = append(names, table+".csv")
 	}
@@ -151,7 +170,7 @@ func noTable(name string, tables []string) error {
 	return fmt.Errorf("this run has no %s table%s; it has %s", name, hint, suggest.List(tables))
 }
 
-// resultFiles lists what --out saves.
+// resultFiles lists the files that hold a result's tables.
 func resultFiles(r *result.Result) []outdir.File {
 	files := []outdir.File{{Name: resultFile, Write: r.WriteJSON}}
 	for _, t := range r.Tables {

@@ -61,6 +61,9 @@ func (f *comparisonFlags) produce(notes []string, work func(fit.Options) (*fit.R
 		}
 		r := tabulate.Fit(found)
 		r.Meta.Notes = append(notes, r.Meta.Notes...)
+		if f.out.wants("states") {
+			tabulate.AddStates(f.out.cmd.Context(), r, found, f.jobs.value)
+		}
 		if *f.trace {
 			return r, tabulate.AddTrace(r, found)
 		}

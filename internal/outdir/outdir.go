@@ -119,12 +119,44 @@ func write(dir string, files []File) error {
 		return err
 	}
 	defer f.close()
+	return f.replace(files, nil)
+}
+
+// Redo replaces the named files of a folder's result, and keeps its others.
+// derive may read the folder, which then holds one whole result and has no other writer.
+func Redo(dir string, names []string, derive func() ([]File, error)) error {
+	f, err := open(filepath.Clean(dir), true)
+	if err != nil {
+		return fmt.Errorf("cannot save to %s: %w", dir, reason(err))
+	}
+	defer f.close()
+	files, err := derive()
+	if err != nil {
+		return err
+	}
+	kept := maps.Clone(f.own)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return slices.Contains(names, name) })
+	for i := 0; err == nil && i < len(files); i++ {
+		err = f.checkFree(files[i].Name)
+	}
+	if err == nil {
+		err = f.replace(files, kept)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save to %s: %w", dir, err)
+	}
+	return nil
+}
+
+// replace makes the folder's result the given files, with those that it keeps.
+func (f *folder) replace(files []File, kept checksums) error {
 	sums, err := f.stage(files)
 	if err != nil {
 		return errors.Join(err, f.root.RemoveAll(staging))
 	}
+	maps.Copy(sums, kept)
 	if err := f.makeRoom(sums); err != nil {
-		return fmt.Errorf("%w; until the next run on this folder, the new results are in %s", err, filepath.Join(dir, staging))
+		return fmt.Errorf("%w; until the next run on this folder, the new results are in %s", err, filepath.Join(f.root.Name(), staging))
 	}
 	if err := f.storeRecord(newRecordFile, sums); err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
-// FitTables names the tables that Fit and Trace may yield.
-var FitTables = []string{"predictions", "parameters", "comparison", "participants", "checks", "diagnostics", "stimuli", "trace"}
+// FitTables names the tables that Fit, AddStates and AddTrace may yield.
+var FitTables = []string{"predictions", "parameters", "comparison", "participants", "checks", "diagnostics", "stimuli", "states", "trace"}
 
 // Fit returns the tables of a run or a fit.
 func Fit(f *fit.Result) *result.Result {

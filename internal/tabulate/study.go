@@ -33,9 +33,10 @@ type Study struct {
 
 // Model is a resolved [models.NAME] table.
 type Model struct {
-	Name     string         `json:"name"`
-	Label    string         `json:"label"`
-	Settings map[string]any `json:"settings"`
+	Name      string         `json:"name"`
+	Label     string         `json:"label"`
+	Reference string         `json:"reference,omitempty"`
+	Settings  map[string]any `json:"settings"`
 }
 
 // StudyOf returns a result's resolved study, whether it was just made or read from JSON.
@@ -79,7 +80,7 @@ func New(study *tasks.Study, models []*model.Spec) *result.Result {
 func resolve(models []*model.Spec) (resolved []Model) {
 	for _, spec := range models {
 		if !fit.IsBaseline(spec) {
-			resolved = append(resolved, Model{spec.Name, spec.Label, spec.Resolved()})
+			resolved = append(resolved, Model{spec.Name, spec.Label, spec.Type.Reference, spec.Resolved()})
 		}
 	}
 	return resolved

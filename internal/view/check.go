@@ -37,7 +37,7 @@ func checkedPeople(t *result.Table) render.Section {
 		}
 		which := "first"
 		if values := sortedNumbers(accuracy, rows); len(values) > 0 {
-			section.Lines = []string{fmt.Sprintf("Accuracy runs from %.2f to %.2f, with a median of %.2f.", values[0], values[len(values)-1], quantile(values, 0.5))}
+			section.Lines = []string{fmt.Sprintf("Accuracy runs from %.2f to %.2f, with a median of %.2f.", values[0], values[len(values)-1], Quantile(values, 0.5))}
 			slices.SortStableFunc(rows, func(a, b int) int {
 				x, _ := accuracy.Number(a)
 				y, _ := accuracy.Number(b)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -34,7 +35,7 @@ func (v *viewer) quartiles(people int) render.View {
 	for _, rows := range t.Groups("model", "condition", "parameter") {
 		values := sortedNumbers(t.Column("value"), rows)
 		summary.Add(v.label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]),
-			quantile(values, 0.25), quantile(values, 0.5), quantile(values, 0.75))
+			Quantile(values, 0.25), Quantile(values, 0.5), Quantile(values, 0.75))
 	}
 	return render.View{{
 		Heading: fmt.Sprintf("Free parameters of %d participants", people),
@@ -58,8 +59,8 @@ func numbers(c *result.Column, rows []int) (values []float64) {
 	return values
 }
 
-// quantile interpolates as R and pandas do by default, which gonum does not offer.
-func quantile(sorted []float64, p float64) float64 {
+// Quantile interpolates as R and pandas do by default, which gonum does not offer.
+func Quantile(sorted []float64, p float64) float64 {
 	whole, part := math.Modf(p * float64(len(sorted)-1))
 	low, high := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
 	return low + part*(high-low)
@@ -78,6 +79,9 @@ var kindMeanings = map[string]string{
 	"cv":                "a held-out response has probability 0",
 }
 
+// Meaning puts a kind of diagnostic into words.
+func Meaning(kind string) string { return cmp.Or(kindMeanings[kind], kind) }
+
 // diagnosticCounts stands in for hundreds of messages.
 func (v *viewer) diagnosticCounts() render.View {
 	t := v.Table("diagnostics")
@@ -93,10 +97,7 @@ func (v *viewer) diagnosticCounts() render.View {
 			section.Lines = append(section.Lines, model+": "+group.Column("message").Text(0)+".")
 			continue
 		}
-		if meaning, ok := kindMeanings[kind]; ok {
-			kind = meaning
-		}
-		counts.Add(model, kind, len(group.Groups("participant")), countByParameter(group))
+		counts.Add(model, Meaning(kind), len(group.Groups("participant")), countByParameter(group))
 	}
 	if counts.Len() > 0 {
 		section.Lines = append(section.Lines, "--table diagnostics gives each message, with what to try.")

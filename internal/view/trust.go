@@ -41,7 +41,7 @@ func (v *viewer) intervalSummary() render.View {
 	for _, rows := range t.Groups("model", "condition", "parameter") {
 		closed := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return t.Column("lower_open").Bool(row) || t.Column("upper_open").Bool(row) })
 		summary.Add(v.label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]), len(rows), len(closed),
-			quantile(sortedNumbers(t.Column("lower"), rows), 0.5), quantile(sortedNumbers(t.Column("upper"), rows), 0.5))
+			Quantile(sortedNumbers(t.Column("lower"), rows), 0.5), Quantile(sortedNumbers(t.Column("upper"), rows), 0.5))
 	}
 	return render.View{{
 		Heading: "95% profile-likelihood intervals",

@@ -14,6 +14,8 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
+const reference = "Gluck, M. A., & Bower, G. H. (1988). From conditioning to category learning: An adaptive network model. Journal of Experimental Psychology: General, 117, 227–247."
+
 const startingRate = 0.01
 
 // Component returns the type "component-cue", whose inputs are the features, with missing ones as 0.
@@ -21,11 +23,12 @@ func Component() *model.Type {
 	params := output.Params(startingRate)
 	params[slices.IndexFunc(params, func(p model.Param) bool { return p.Name == "lambda_w" })].Units = model.PerSquaredFeature
 	return &model.Type{
-		Name:    "component-cue",
-		Summary: "delta-rule network on the features themselves (Gluck & Bower, 1988)",
-		Params:  params,
-		Options: output.Options(),
-		Order:   output.Order,
+		Name:      "component-cue",
+		Summary:   "delta-rule network on the features themselves (Gluck & Bower, 1988)",
+		Reference: reference,
+		Params:    params,
+		Options:   output.Options(),
+		Order:     output.Order,
 		Warn: func(task *tasks.Task, spec *model.Spec) string {
 			return cmp.Or(output.Warn(task, spec), warnOfBlankItems(task))
 		},

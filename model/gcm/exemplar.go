@@ -13,11 +13,12 @@ import (
 // similarity to every earlier feedback trial of it.
 func Exemplar() *model.Type {
 	return &model.Type{
-		Name:    "gcm",
-		Summary: "summed similarity to every remembered exemplar (Nosofsky, 1986)",
-		Params:  params(true),
-		Order:   order,
-		New:     newExemplars,
+		Name:      "gcm",
+		Summary:   "summed similarity to every remembered exemplar (Nosofsky, 1986)",
+		Reference: "Nosofsky, R. M. (1986). Attention, similarity, and the identification–categorization relationship. Journal of Experimental Psychology: General, 115, 39–57.",
+		Params:    params(true),
+		Order:     order,
+		New:       newExemplars,
 	}
 }
 

@@ -18,8 +18,9 @@ import (
 // Model returns the type "sustain". Its starts are the values published for the six types of problem.
 func Model() *model.Type {
 	return &model.Type{
-		Name:    "sustain",
-		Summary: "clusters recruited on errors, for nominal features (Love, Medin & Gureckis, 2004)",
+		Name:      "sustain",
+		Summary:   "clusters recruited on errors, for nominal features (Love, Medin & Gureckis, 2004)",
+		Reference: "Love, B. C., Medin, D. L., & Gureckis, T. M. (2004). SUSTAIN: A network model of category learning. Psychological Review, 111, 309–332.",
 		Params: []model.Param{
 			{Name: "focus", Doc: "how far the best-tuned dimensions dominate (r)", Free: true, Start: 9.01245, Min: 0.01, Max: 30},
 			{Name: "beta", Doc: "competition between clusters", Free: true, Start: 1.252233, Min: 0.01, Max: 20},

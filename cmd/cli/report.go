@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cogsim-go/cogsim/internal/outdir"
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/report"
+	"github.com/cogsim-go/cogsim/internal/result"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "report DIR",
+		Short:             "Redraw the figures and the report of a saved result",
+		Long:              "Redraw the figures and " + report.Page + " from the " + resultFile + " in a folder, without fitting again.",
+		Example:           "  cogsim fit disease --out results\n  cogsim report results",
+		Args:              arguments("DIR"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+	}
+	jobs := addJobs(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dir, path := args[0], filepath.Join(args[0], resultFile)
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file; name the folder that holds %s", dir, resultFile)
+		}
+		if err := outdir.Check(dir, nil); err != nil { // which completes an interrupted save
+			return err
+		}
+		if _, err := os.Stat(path); os.IsNotExist(err) {
+			return fmt.Errorf("there is no %s; name a folder that --out wrote", path)
+		}
+		err := outdir.Redo(dir, report.AllNames(), func() ([]outdir.File, error) {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			r, err := result.ReadJSON(text)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+			files, err := report.Files(cmd.Context(), r, jobs.value)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+			return files, nil
+		})
+		if err == nil {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), render.Visible(filepath.Join(dir, report.Page)))
+		}
+		return err
+	}
+	return cmd
+}
