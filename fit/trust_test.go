@@ -126,12 +126,10 @@ models.gcm = { c.start = 3, attention.start = [0.6, 0.4], gamma = 1, background 
 	}
 	units := must(fit.Plan{Intervals: true}.Units(simulated, specs))
 	solutions := make([]fit.Solution, people)
-	if err := fit.Each(t.Context(), units, fit.Options{}, func(i int, o fit.Options) (err error) {
+	must(0, fit.Each(t.Context(), units, fit.Options{}, func(i int, o fit.Options) (err error) {
 		solutions[i], err = units[i].Solve(t.Context(), o)
 		return err
-	}); err != nil {
-		t.Fatal(err)
-	}
+	}))
 	for i, truth := range []float64{3, 0.6, 0.4} {
 		covered := 0.0
 		for _, s := range solutions {
@@ -205,5 +203,52 @@ func TestASolutionIsPlainDataAtAnyJobs(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) || len(want.Intervals) != 2 || len(want.Folds) != 2 {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// A well is a model that chooses A and B about equally, unless x is within a hair of one value.
+type well struct {
+	at    float64
+	score model.Row
+}
+
+func (w *well) Reset(p *model.Params) {
+	for lane, x := range p.Get("x") {
+		if w.score[lane] = -(x + 0.7) * (x + 0.7); math.Abs(x-w.at) < 1e-9 {
+			w.score[lane] = math.Log(3)
+		}
+	}
+}
+
+func (w *well) Respond(_ *model.Trial, scores []model.Row) {
+	if scores != nil {
+		scores[0], scores[1] = w.score, model.Row{}
+	}
+}
+
+func (*well) Learn(*model.Trial) {}
+
+// The search cannot find a well, but a profile steps into those at 0 and 0.5. Only the second is lost by moving 0.1%.
+func TestProfilingImprovesAFitAndSkipsANeedle(t *testing.T) {
+	study, _ := loaded(t, twoStimuli+`
+phases = [{ name = "training", order = "listed" }]
+observed.rows = [{ response = "A", count = 75, n = 100 }]`)
+	for at, want := range map[float64][]fit.Kind{0: {fit.Improved}, 0.5: {fit.Improved, fit.Needle, fit.NoInterval}} {
+		spec, _, err := model.Bind(tasks.ModelSection{Name: "well"}, []*model.Type{{
+			Name: "well", Params: []model.Param{{Name: "x", Free: true, Start: -0.5, Min: -1, Max: 1, Domain: model.AnyNumber}},
+			New: func(*tasks.Task, *model.Spec) (model.Cohort, error) { return &well{at: at}, nil },
+		}})
+		e := must(fit.Plan{Intervals: true}.Fit(t.Context(), study, []*model.Spec{must(spec, err)}, fit.Options{})).Models[0].Estimates[0]
+		expectNear(t, "x", e.Parameters[0].Value, at, 1e-9)
+		expectNear(t, "the nll", e.NLL, -75*math.Log(0.75)-25*math.Log(0.25), 1e-9)
+		var kinds []fit.Kind
+		for _, d := range e.Diagnostics {
+			if d.Kind != fit.NeverLearns {
+				kinds = append(kinds, d.Kind)
+			}
+		}
+		if !slices.Equal(kinds, want) || (e.Intervals == nil) != (at == 0.5) {
+			t.Errorf("a well at %v gives %v and the intervals %v", at, e.Diagnostics, e.Intervals)
+		}
 	}
 }

@@ -65,7 +65,7 @@ func Recover(r *result.Result) render.View {
 		first = "SSE"
 	}
 	for _, by := range [][2]string{{"share", first}, {"share_bic", "BIC"}} {
-		if t.Column(by[0]) != nil && t.Len() > 1 {
+		if t.Column(by[0]) != nil && (t.Len() > 1 || len(view) == 0) {
 			view = append(view, render.Section{
 				Heading: fmt.Sprintf("Model recovery: the share of data sets that each model wins by %s", by[1]),
 				Table:   render.Pivot(t, "fitted", by[0], "generating").Decimals(2).Headings(v.labels),
