@@ -260,3 +260,15 @@ func TestCancellingStopsAFit(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestParametersByConditionFitAsWellAsSeparateFits(t *testing.T) {
+	data := []string{header, person(1, 1), person(2, 1), person(3, 1), person(4, 1), person(5, 1)}
+	apart := must(do(t, fit.Fit, trials+"[models.gcm]", data...)).Models[0]
+	together := must(do(t, fit.Fit, strings.Replace(trials, "participant", "condition", 1)+`[models.gcm]
+c.by = "condition"
+attention.by = "condition"
+gamma.by = "condition"
+background.by = "condition"`, data...)).Models[0]
+	expectNear(t, "nll", together.NLL, apart.NLL, 0.02)
+	expectNear(t, "k", float64(together.K), float64(apart.K), 0)
+}

@@ -1,6 +1,9 @@
 package fit
 
 import (
+	"slices"
+
+	"github.com/cogsim-go/cogsim/internal/search"
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
@@ -52,4 +55,19 @@ func (a *axis) followUnits(scales []float64) (start float64) {
 		}
 	}
 	return start
+}
+
+// focus returns the part of each coordinate that suits the features' units.
+// The rest of a widened range is mostly a plateau.
+func (s *space) focus() (spans []search.Span) {
+	const leeway = 3
+	for _, a := range s.axes {
+		span := search.Span{To: 1}
+		if a.scale > 0 && a.logSpan > 0 {
+			span.From = max(0, (vec.Log(a.setting.Min/a.scale/leeway)-a.logLow)/a.logSpan)
+			span.To = min(1, (vec.Log(a.setting.Max/a.scale*leeway)-a.logLow)/a.logSpan)
+		}
+		spans = append(spans, slices.Repeat([]search.Span{span}, a.dims())...)
+	}
+	return spans
 }

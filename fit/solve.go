@@ -49,9 +49,9 @@ func (u *Unit) estimate(ctx context.Context, o Options) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	e := &estimator{Unit: u, f: f, doubts: u.disagreement(found)}
+	e := &estimator{Unit: u, f: f, doubts: found.doubts}
 	if err = e.moveTo(ctx, best); err == nil && u.Plan.Intervals {
-		err = e.profile(ctx, found, o.Part(profileCost))
+		err = e.profile(ctx, found.Result, o.Part(profileCost))
 	}
 	return Solution{
 		Values: e.fit.values, Intervals: e.intervals,
@@ -76,70 +76,11 @@ func (e *estimator) moveTo(ctx context.Context, best candidate) (err error) {
 	return err
 }
 
-func (u *Unit) search(ctx context.Context, f objective, o Options) (best candidate, found search.Result, err error) {
-	start := u.space.start()
-	u.space.normalise(start)
-	known := [][]float64{start}
-
-	simpler := u.simpler()
-	o = o.Part(1 / float64(len(simpler)+1))
-	for _, inner := range simpler {
-		values := inner.space.start()
-		if inner.space.dims > 0 {
-			c, _, err := inner.search(ctx, inner.newObjective(o.Jobs), o)
-			if err != nil {
-				return best, found, err
-			}
-			values = c.values
-		}
-		known = append(known, values)
-	}
-
-	problem := search.Problem{
-		Func: u.searchFunc(ctx, f, u.space.decode), Key: u.key("search"), Progress: o.progress,
-		Tolerance: u.tolerance(), Reach: func(lowest float64) float64 { return 10 * u.matters(lowest) }, Effort: u.effort(),
-	}
-	for _, values := range known {
-		problem.Starts = append(problem.Starts, u.space.encode(values))
-	}
-	if found, err = search.Minimize(problem); err != nil {
-		return best, found, err
-	}
-	var finalists [][]float64
-	for _, point := range found.Finalists {
-		finalists = append(finalists, u.space.at(point.At))
-	}
-	best, err = u.choose(ctx, f, append(finalists, known...))
-	return best, found, err
-}
-
 func (u *Unit) effort() int {
 	if !u.study.TrialLevel && u.Participant == "" && !u.noisy() {
 		return 4 // one learner for each condition costs next to nothing
 	}
 	return 1
-}
-
-// simpler returns the unit with each of its free Nested parameters in turn
-// fixed at its lower bound. Their solutions are among this unit's finalists, so
-// that freeing such a parameter never makes a fit worse. Where predictions rest
-// on random learners that could not be promised, and it returns none.
-func (u *Unit) simpler() (units []*Unit) {
-	if u.noisy() {
-		return nil
-	}
-	for i, p := range u.Model.Params {
-		if !p.Nested || !p.Free {
-			continue
-		}
-		spec := *u.Model
-		spec.Params = slices.Clone(spec.Params)
-		spec.Params[i].Free, spec.Params[i].Start = false, p.Min
-		if space, err := newSpace(&spec, u.tasks); err == nil {
-			units = append(units, &Unit{Model: &spec, Participant: u.Participant, dataset: u.dataset, space: space})
-		}
-	}
-	return units
 }
 
 // noisy reports whether the loss depends on which learners are simulated.

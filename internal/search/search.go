@@ -63,6 +63,18 @@ type Result struct {
 	Visited []Point
 }
 
+// Merge returns what two searches of one problem found together.
+func (r Result) Merge(other Result) Result {
+	if len(other.Finalists) == 0 {
+		return r
+	}
+	r.Finalists, r.Visited = slices.Concat(r.Finalists, other.Finalists), slices.Concat(r.Visited, other.Visited)
+	r.Ends, r.Lowest = slices.Concat(r.Ends, other.Ends), min(r.Lowest, other.Lowest)
+	sortByLoss(r.Finalists)
+	slices.Sort(r.Ends)
+	return r
+}
+
 // batch is the number of points that cost no more than one.
 const batch = 16
 
