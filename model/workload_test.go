@@ -3,7 +3,6 @@ package model_test
 import (
 	"testing"
 
-	"github.com/cogsim-go/cogsim/fit"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/model/exit"
 	"github.com/cogsim-go/cogsim/model/sustain"
@@ -66,21 +65,6 @@ func BenchmarkTrial(b *testing.B) {
 				run()
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*trials), "ns/trial")
-		})
-	}
-}
-
-func BenchmarkFit(b *testing.B) {
-	for _, w := range workloads[1:] {
-		b.Run(w.typ.Name, func(b *testing.B) {
-			study, spec := atDefaults(b, w.typ, w.study)
-			for b.Loop() {
-				found, err := fit.Fit(b.Context(), study, []*model.Spec{spec}, fit.Options{})
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(found.Models[0].SSE, "SSE")
-			}
 		})
 	}
 }

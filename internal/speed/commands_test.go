@@ -3,6 +3,7 @@
 package speed
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,5 +36,40 @@ func BenchmarkFit(b *testing.B) {
 	studies, _ := filepath.Glob(os.Getenv("STUDIES"))
 	for _, study := range studies {
 		b.Run(filepath.Base(study), func(b *testing.B) { cogsim.timeInC(b, "fit "+study) })
+	}
+}
+
+// BenchmarkParticipants uses simulated people with 256 trials each.
+func BenchmarkParticipants(b *testing.B) {
+	cogsim := build(b)
+	simulated := func(b *testing.B, people string) (study string) {
+		dir := b.TempDir()
+		run(b, string(cogsim), "simulate", "testdata/type-four.toml", "--model", "alcove", "--participants", people, "--out", dir)
+		return filepath.Join(dir, "study.toml")
+	}
+	for _, people := range []string{"40", "400"} {
+		b.Run("fit-"+people, func(b *testing.B) { cogsim.timeInC(b, "fit "+simulated(b, people)) })
+	}
+	b.Run("read-a-million-rows", func(b *testing.B) { cogsim.time(b, "check "+simulated(b, "3907")) })
+}
+
+// BenchmarkRepetitions shows that the GCM's cost for a trial does not grow with the trials before it.
+func BenchmarkRepetitions(b *testing.B) {
+	cogsim := build(b)
+	for _, repeats := range []int{10, 1000} {
+		b.Run(fmt.Sprint(repeats), func(b *testing.B) {
+			const trials = 20_000_000
+			study := filepath.Join(b.TempDir(), "study.toml")
+			text := fmt.Sprintf(`dimensions = ["x", "y"]
+learners = %d
+stimuli = { a = [0, 0], b = [0, 1], c = [1, 0], d = [1, 1] }
+categories = { A = ["a", "d"], B = ["b", "c"] }
+phases = [{ name = "training", repeats = %d }]
+[models.gcm]`, trials/4/repeats, repeats)
+			if err := os.WriteFile(study, []byte(text), 0o600); err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(cogsim.time(b, "run --jobs 1 "+study)*1e9/trials, "ns/trial")
+		})
 	}
 }

@@ -1,3 +1,3 @@
 // Package speed holds the benchmarks behind docs/speed.md. Each times cogsim
-// beside a hand-written ALCOVE in plain C, in the same run.
+// beside a peer, or beside a hand-written ALCOVE in plain C, in the same run.
 package speed

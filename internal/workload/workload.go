@@ -1,5 +1,4 @@
-// Package workload makes the data of the engines' benchmarks, by a recipe that
-// is easy to repeat in the languages of their peers.
+// Package workload makes data for the engines' tests and benchmarks.
 package workload
 
 import (
