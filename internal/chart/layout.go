@@ -137,11 +137,11 @@ func (l *layout) placePanels(left, top float64, columns int) float64 {
 			c.area = box{x + indents[i], top + titles, width, c.heightAt(width)}
 			x, bottom = c.area.right()+gutter, max(bottom, c.area.bottom()+l.depthBelow(c))
 		}
-		top = bottom + 4
+		top = bottom + 6
 	}
 	first, last := l.cells[0].area, l.cells[len(l.cells)-1].area
 	l.grid = box{first.left, first.top, l.width - gutter - first.left, last.bottom() - first.top}
-	return top - 3
+	return top - 5
 }
 
 func sameAxis(a, b Axis) bool {

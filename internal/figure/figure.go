@@ -252,13 +252,13 @@ func common(t *result.Table, columns ...string) string {
 	var parts []string
 	for _, name := range columns {
 		if has(t, name) && len(t.Groups(name)) == 1 {
-			parts = append(parts, name+" "+first(t, name))
+			parts = append(parts, name+" = "+first(t, name))
 		}
 	}
 	if parts == nil {
 		return ""
 	}
-	return " All are for " + strings.Join(parts, ", ") + "."
+	return " Throughout, " + strings.Join(parts, ", ") + "."
 }
 
 // ofModel returns " of MODEL" if a table has only one, which the panels then do not name.

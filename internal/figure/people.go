@@ -51,7 +51,11 @@ func bestModel(s *source) *Figure {
 	}
 	panel := chart.Panel{X: chart.Span(append(leads, []float64{0})...), RowHeight: 26}
 	for m, model := range models {
-		panel.Y.Names = append(panel.Y.Names, fmt.Sprintf("%s (%d)", s.label(model), len(leads[m])))
+		wins := float64(len(leads[m]))
+		if own := where(s.Table("comparison"), "model", model); has(own, "wins_bic") { // in which tied models share a win
+			wins = numbers(own, "wins_bic")[0]
+		}
+		panel.Y.Names = append(panel.Y.Names, fmt.Sprintf("%s (%g)", s.label(model), math.Round(wins*10)/10))
 		panel.Marks = append(panel.Marks, strip(leads[m], float64(m), s.style(model), len(people))...)
 	}
 	f.Caption = fmt.Sprintf("Each of the %d participants is a point in the row of the model with their lowest %s; the counts are in brackets. "+
@@ -114,5 +118,5 @@ func parameterAxis(t *result.Table, values ...[]float64) chart.Axis {
 
 // twoPlaces writes a number such as a correlation.
 func twoPlaces(x float64) string {
-	return strings.Replace(strconv.FormatFloat(math.Round(x*100)/100+0, 'f', 2, 64), "-", "−", 1)
+	return strings.NewReplacer("-0.00", "0.00", "-", "−").Replace(strconv.FormatFloat(x, 'f', 2, 64))
 }

@@ -95,6 +95,10 @@ func TestInterruptedRenamingIsCompleted(t *testing.T) {
 		}
 		f.close()
 
+		// Everything can be redrawn from result.json, which is never missing or torn.
+		if text := read(t, dir)["result.json"]; text != generation(1)["result.json"] && text != generation(2)["result.json"] {
+			t.Errorf("after %d renames, result.json is neither result", renamed)
+		}
 		must(t, Check(dir, nil))
 		wantFiles(t, dir, generation(2))
 		must(t, Write(dir, generation(3).files()))

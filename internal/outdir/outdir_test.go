@@ -171,3 +171,18 @@ func TestAnUnreadableRecordIsNotTrusted(t *testing.T) {
 		wantError(t, Write(dir, nil), want)
 	}
 }
+
+func TestRedoKeepsTheOtherFiles(t *testing.T) {
+	dir, names := t.TempDir(), []string{"page.html", "figures/a.svg", "figures/b.svg"}
+	redo := func(c contents) error { return Redo(dir, names, func() ([]File, error) { return c.files(), nil }) }
+	must(t, Write(dir, contents{"result.json": "1", "a.csv": "1", "page.html": "1", "figures/a.svg": "1"}.files()))
+	put(t, dir, "result.json", "edited")
+	must(t, redo(contents{"page.html": "2", "figures/b.svg": "2"}))
+	wantFiles(t, dir, contents{"result.json": "edited", "a.csv": "1", "page.html": "2", "figures/b.svg": "2"})
+
+	put(t, dir, "figures/a.svg", "mine")
+	wantError(t, redo(contents{"page.html": "3", "figures/a.svg": "3"}), "figures/a.svg is in the way")
+	wantError(t, Check(dir, []string{"result.json"}), "has been edited")
+	must(t, Write(dir, contents{"page.html": "4"}.files())) // a.csv is still known as cogsim's
+	wantFiles(t, dir, contents{"result.json": "edited", "page.html": "4", "figures/a.svg": "mine"})
+}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -90,13 +91,16 @@ func (w *writer) ranking() []string {
 		verdict = fmt.Sprintf("%s has an %s of "+format+". There is no other model to compare it with.", name, criterion, best.number(score))
 	} else {
 		next := ranked[1]
+		byAIC, leadInAIC := dissent(best, "aic")
 		switch rival, lead := w.label(next.text("model")), next.number(score)-best.number(score); {
 		case lead < tie:
 			verdict = fmt.Sprintf("%s and %s tie for the best %s, at "+format+".", name, rival, criterion, best.number(score))
 		case w.labels[best.text("model")] == "":
-			verdict = fmt.Sprintf("No model does better than guessing: %s comes nearest, %.1f behind in BIC.", rival, lead)
+			verdict = fmt.Sprintf("By BIC no model does better than guessing: %s comes nearest, %.1f behind.", rival, lead)
+		case byAIC != "":
+			verdict = fmt.Sprintf("The criteria disagree: BIC puts %s %.1f ahead of %s, but AIC puts %s %.1f ahead of %s.", name, lead, rival, w.label(byAIC), leadInAIC, name)
 		case score == "bic":
-			verdict = fmt.Sprintf("%s does best, %.1f ahead of %s in BIC.", name, lead, rival)
+			verdict = fmt.Sprintf("%s does best by BIC and by AIC, %.1f ahead of %s in BIC.", name, lead, rival)
 		default:
 			verdict = fmt.Sprintf("%s does best, with an SSE of %.3g against %.3g for %s.", name, best.number(score), next.number(score), rival)
 		}
@@ -107,28 +111,35 @@ func (w *writer) ranking() []string {
 	return []string{verdict, strings.Join(w.evidence(best), " ")}
 }
 
+// dissent returns the model that another measure puts ahead of the best one, if any, and by how much.
+func dissent(best row, measure string) (model string, lead float64) {
+	if ranked := sorted(best.table, measure); len(ranked) > 0 && best.has(measure) && ranked[0].number(measure) < best.number(measure) {
+		return ranked[0].text("model"), best.number(measure) - ranked[0].number(measure)
+	}
+	return "", 0
+}
+
 // evidence gives the other measures of the best model, and says where they point elsewhere.
 func (w *writer) evidence(best row) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	if name := w.label(best.text("model")); best.has("r2") {
 		say("The predictions of %s differ from the observed proportions by an RMSD of %.3f (R² = %.2f).", name, best.number("rmsd"), best.number("r2"))
 	}
-	for _, other := range [][2]string{{"aic", "AIC"}, {"cv_nll", "Cross-validation"}} {
-		if ranked := sorted(best.table, other[0]); len(ranked) > 1 && best.has(other[0]) {
-			if ranked[0].number(other[0]) == best.number(other[0]) {
-				say("%s agrees.", other[1])
-			} else {
-				say("%s prefers %s, by %.1f.", other[1], w.label(ranked[0].text("model")), best.number(other[0])-ranked[0].number(other[0]))
+	if rival, lead := dissent(best, "cv_nll"); rival != "" {
+		say("Cross-validation favours %s, by %.1f in nll.", w.label(rival), lead)
+	} else if best.has("cv_nll") {
+		say("Cross-validation favours it too.")
+	}
+	if likely := sorted(best.table, "protected_exceedance"); len(likely) > 0 {
+		var wins []string
+		for _, r := range slices.Backward(sorted(best.table, "wins_bic")) {
+			if r.number("wins_bic") > 0 {
+				wins = append(wins, fmt.Sprintf("%s for %g", w.label(r.text("model")), math.Round(r.number("wins_bic")*10)/10))
 			}
 		}
-	}
-	if wins := sorted(best.table, "wins_bic"); len(wins) > 0 {
-		most := wins[len(wins)-1]
-		if best.number("wins_bic") == most.number("wins_bic") {
-			most = best
-		}
-		say("Person by person, %s wins most often: for %.4g of %d participants. Its protected exceedance probability is %.2f.",
-			w.label(most.text("model")), most.number("wins_bic"), w.people(), most.number("protected_exceedance"))
+		most := likely[len(likely)-1]
+		say("Of the %d participants, BIC picks %s. The likeliest to be the commonest model is %s, with a protected exceedance probability of %.2f.",
+			w.people(), and(wins), w.label(most.text("model")), most.number("protected_exceedance"))
 	}
 	return sentences
 }
@@ -252,53 +263,4 @@ func (w *writer) quality() (paragraphs []string) {
 		}
 	}
 	return paragraphs
-}
-
-// cautions lists what limits the answer.
-func (w *writer) cautions() (list []string) {
-	if ranked := sorted(w.Table("comparison"), "rank"); len(ranked) > 1 {
-		best, next := ranked[0], ranked[1]
-		switch {
-		case best.has("bic") && next.number("bic")-best.number("bic") < 2:
-			list = append(list, "A difference in BIC under 2 is too small to choose between models.")
-		case !best.has("bic") && best.number("k") > next.number("k") && w.Meta.Command == "fit":
-			list = append(list, fmt.Sprintf("SSE does not charge for free parameters, of which %s has %.0f and %s has %.0f.",
-				w.label(best.text("model")), best.number("k"), w.label(next.text("model")), next.number("k")))
-		}
-	}
-	if q := w.Table("quality"); q.Column("quantization_error") == nil && q.Len() > 0 && q.Column("set").Text(q.Len()-1) == "train" {
-		list = append(list, "No rows were held out, and the fit to the training set flatters a network.")
-	}
-	if open := w.Table("parameters"); open.Column("lower_open") != nil {
-		n := open.Where(func(i int) bool { return open.Column("lower_open").Bool(i) || open.Column("upper_open").Bool(i) }).Len()
-		if n > 0 {
-			list = append(list, fmt.Sprintf("The 95%% interval reaches an end of the parameter's range for %d of %s, so the data do not bound those.",
-				n, count(open.Where(open.Column("lower").Has).Len(), "estimate")))
-		}
-	}
-	list = slices.Concat(list, w.diagnostics(), w.Meta.Notes)
-	for _, warning := range w.Meta.Warnings {
-		list = append(list, "Warning: "+strings.TrimSuffix(warning, ".")+".")
-	}
-	return list
-}
-
-// diagnostics gives each message, or for many participants a count of each kind.
-func (w *writer) diagnostics() (list []string) {
-	t := w.Table("diagnostics")
-	for _, rows := range t.Groups("kind") {
-		kind := t.Rows(rows)
-		if w.people() < 2 || kind.Column("participant") == nil {
-			for _, r := range rowsOf(kind) {
-				list = append(list, w.label(r.text("model"))+": "+r.text("message")+".")
-			}
-			continue
-		}
-		var counts []string
-		for _, own := range kind.Groups("model") {
-			counts = append(counts, fmt.Sprintf("%d with %s", len(kind.Rows(own).Groups("participant")), w.label(kind.Column("model").Text(own[0]))))
-		}
-		list = append(list, fmt.Sprintf("Of the %d participants, %s for %s.", w.people(), view.Meaning(kind.Column("kind").Text(0)), and(counts)))
-	}
-	return list
 }
