@@ -134,7 +134,7 @@ func modelStyles(models []tabulate.Model) map[string]chart.Style {
 		for n := range chart.Colors {
 			offer(m, (len(builtin)+n)%chart.Colors)
 		}
-		for n := range len(models) {
+		for n := range models {
 			offer(m, chart.Colors+n)
 		}
 	}

@@ -131,7 +131,7 @@ func regions(s *source) *Figure {
 	}
 	f.Chart = chart.Chart{X: inputName(in[0]), Y: inputName(in[1]), Across: 2, Legend: classKeys(classes)}
 	const mostRings = 60 // more would hide the data
-	ringed, centreStyle := 0, chart.Style{Color: chart.Black, Glyph: chart.Circle, Size: 2.2, Open: true}
+	ringed, centreStyle := 0, chart.Style{Color: chart.Black, Glyph: chart.Circle, Size: 1.7, Open: true}
 	if classes == nil {
 		centreStyle.Color, centreStyle.Open = chart.Series(1).Color, false
 	}

@@ -49,7 +49,7 @@ func bestModel(s *source) *Figure {
 			leads[m] = append(leads[m], scores[rows[1]]-scores[rows[0]])
 		}
 	}
-	panel := chart.Panel{X: chart.Span(append(leads, []float64{0})...), RowHeight: 26}
+	panel := chart.Panel{X: chart.Span(slices.Concat(leads...), []float64{0}), RowHeight: 26}
 	for m, model := range models {
 		wins := float64(len(leads[m]))
 		if own := where(s.Table("comparison"), "model", model); has(own, "wins_bic") { // in which tied models share a win

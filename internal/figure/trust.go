@@ -53,13 +53,13 @@ func profiles(s *source) *Figure {
 
 func recovery(s *source) *Figure {
 	t := s.Table("recovered")
-	if !has(t, "generating", "fitted") {
+	if !has(t, "true_value", "recovered_value") {
 		return nil
 	}
 	f := &Figure{Title: "Parameter recovery", Chart: chart.Chart{X: "Generating value", Y: "Fitted value", Across: 2}}
 	f.Caption = "Each point is one simulated data set" + s.ofModel(t) + ", refitted by the model that made it. Points on the diagonal were recovered exactly; ρ is Spearman's correlation."
 	for _, part := range split(t, "model", "condition", "parameter") {
-		x, y := numbers(part, "generating"), numbers(part, "fitted")
+		x, y := numbers(part, "true_value"), numbers(part, "recovered_value")
 		axis, summary := parameterAxis(part, x, y), s.Table("recovery")
 		panel := chart.Panel{Title: s.title(t, part, "parameter", "condition"), X: axis, Y: axis, Aspect: 1}
 		panel.Marks = []chart.Mark{diagonal(axis), scatter(x, y, s.style(first(part, "model")))}

@@ -81,7 +81,8 @@ func (w *writer) ranking() []string {
 		return []string{"The study has no data, so these are the models' predictions alone."}
 	}
 	best := ranked[0]
-	name, verdict := w.label(best.text("model")), ""
+	name := w.label(best.text("model"))
+	var verdict string
 	score, format, tie := "sse", "%.3g", 1e-9
 	if best.has("bic") {
 		score, format, tie = "bic", "%.1f", 0.05

@@ -119,8 +119,8 @@ func writePage(r *result.Result, figures []*figure.Figure, images [][]byte) ([]b
 	p := page{Meta: r.Meta, Heading: w.heading(), Answer: w.answer(), Cautions: w.cautions(), Methods: w.methods()}
 	p.References = w.references()
 	for i, f := range figures {
-		image := images[i][bytes.Index(images[i], []byte("<svg")):] // in which every label is escaped
-		p.Figures = append(p.Figures, pageFigure{f, i + 1, template.HTML(image), f.Wide()})
+		_, image, _ := strings.Cut(string(images[i]), "<svg") // in which every label is escaped
+		p.Figures = append(p.Figures, pageFigure{f, i + 1, template.HTML("<svg" + image), f.Wide()})
 	}
 	for _, section := range view.Of(r) {
 		s := pageSection{Section: section}
