@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/cogsim-go/cogsim/internal/outdir"
 	"github.com/cogsim-go/cogsim/internal/render"
@@ -39,6 +41,7 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return nil, err
 			}
+			text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // as Notepad or PowerShell's > may save it
 			r, err := result.ReadJSON(text)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
