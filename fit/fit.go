@@ -71,10 +71,7 @@ func Each(ctx context.Context, units []*Unit, o Options, work func(i int, o Opti
 	if len(units) > 0 && units[0].Participant != "" && len(units) >= 2*parallel.Workers(o.Jobs) {
 		outer, inner = o.Jobs, 1
 	}
-	total := 0.0
-	for _, u := range units {
-		total += u.cost()
-	}
+	total := costOf(units)
 	return parallel.For(ctx, outer, len(units), func(_, i int) error {
 		part := o.Part(units[i].cost() / total)
 		part.Jobs = inner
@@ -90,44 +87,64 @@ func (u *Unit) cost() (trials float64) {
 	return trials * (0.01 + float64(u.space.dims))
 }
 
+func costOf(units []*Unit) (total float64) {
+	for _, u := range units {
+		total += u.cost()
+	}
+	return total
+}
+
 // Report evaluates each unit at its solution, and gathers the estimates by model.
 func Report(ctx context.Context, units []*Unit, solutions []Solution, o Options) (*Result, error) {
-	estimates := make([]*Estimate, len(units))
-	err := Each(ctx, units, o, func(i int, o Options) (err error) {
-		estimates[i], err = units[i].Evaluate(ctx, solutions[i], o)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{}
-	for i, u := range units {
-		if i == 0 || u.Model != units[i-1].Model {
-			r.Study, r.Plan, r.Models = u.study, u.Plan, append(r.Models, &ModelResult{Spec: u.Model})
+	r, total := &Result{}, costOf(units)
+	for len(units) > 0 {
+		n := 1
+		for n < len(units) && units[n].Model == units[0].Model {
+			n++
 		}
-		m := r.Models[len(r.Models)-1]
-		m.Estimates = append(m.Estimates, estimates[i])
-	}
-	for _, m := range r.Models {
-		m.summarise(r.Study)
+		m, err := reportModel(ctx, units[:n], solutions[:n], o.Part(costOf(units[:n])/total))
+		if err != nil {
+			return nil, err
+		}
+		r.Study, r.Plan, r.Models = units[0].study, units[0].Plan, append(r.Models, m)
+		units, solutions = units[n:], solutions[n:]
 	}
 	return r, nil
 }
 
-func (m *ModelResult) summarise(study *tasks.Study) {
+// reportModel sums its estimates' tallies wave by wave, since those of thousands of people would not fit in memory.
+func reportModel(ctx context.Context, units []*Unit, solutions []Solution, o Options) (*ModelResult, error) {
+	const waveSize = 512
+	m, study := &ModelResult{Spec: units[0].Model}, units[0].study
 	tallies := make([]tally, len(study.Cells))
 	for c := range tallies {
 		tallies[c] = newTally(study)
 	}
-	for _, e := range m.Estimates {
-		m.add(e.Score)
-		for i, c := range e.cells {
-			for o, p := range e.tallies[i] {
-				tallies[c][o] += p
-			}
+	for wave := range slices.Chunk(units, waveSize) {
+		estimates := make([]*Estimate, len(wave))
+		err := Each(ctx, wave, o.Part(float64(len(wave))/float64(len(units))), func(i int, o Options) (err error) {
+			estimates[i], err = wave[i].Evaluate(ctx, solutions[len(m.Estimates)+i], o)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		e.cells, e.tallies = nil, nil
+		for _, e := range estimates {
+			m.add(e.Score)
+			for i, c := range e.cells {
+				for outcome, p := range e.tallies[i] {
+					tallies[c][outcome] += p
+				}
+			}
+			e.cells, e.tallies = nil, nil
+		}
+		m.Estimates = append(m.Estimates, estimates...)
 	}
+	m.summarise(study, tallies)
+	return m, nil
+}
+
+func (m *ModelResult) summarise(study *tasks.Study, tallies []tally) {
 	for _, row := range study.Rows {
 		predicted := tallies[row.Cell].share(row.Response)
 		m.Predicted = append(m.Predicted, predicted)

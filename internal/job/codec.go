@@ -33,7 +33,7 @@ func encode(b []byte, v reflect.Value) []byte {
 	case kind == reflect.String:
 		return appendString(b, v.String())
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields looks up each field's name, which is far slower
 			b = encode(b, v.Field(i))
 		}
 		return b
@@ -96,8 +96,8 @@ func decode(b []byte, v reflect.Value) []byte {
 		v.SetString(string(b[size:][:n]))
 		return b[size:][n:]
 	case reflect.Struct:
-		for i := range v.NumField() {
-			b = decode(b, v.Field(i))
+		for _, field := range v.Fields() {
+			b = decode(b, field)
 		}
 		return b
 	case reflect.Slice:

@@ -31,6 +31,8 @@ func appendRecord(b []byte, key Key, result []byte) []byte {
 	return append(append(b, key[:]...), result...)
 }
 
+func recordSize(result []byte) int64 { return int64(recordHead + len(Key{}) + len(result)) }
+
 // readRecords visits the records up to the first that is not whole: one that is
 // being written, or whose writer was killed or ran out of space.
 func readRecords(path string, visit func(key Key, result []byte)) error {

@@ -42,8 +42,8 @@ func (r *Run) tidy(spare int64) {
 		}
 	}
 	unused += r.size
-	for key, result := range r.results {
-		unused -= int64(recordHead + len(key) + len(result))
+	for _, result := range r.results {
+		unused -= recordSize(result)
 	}
 	if (len(units) >= mostFiles || unused > spare) && r.sync() == nil {
 		for _, path := range r.gather(units, spare) {
@@ -64,7 +64,7 @@ func (r *Run) gather(paths []string, spare int64) (copied []string) {
 				return
 			}
 			if _, used := r.results[key]; !used {
-				if spare -= int64(recordHead + len(key) + len(result)); spare < 0 {
+				if spare -= recordSize(result); spare < 0 {
 					return
 				}
 			}
