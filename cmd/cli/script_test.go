@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"cogsim": func() { Main() },
+		"cogsim": func() { Main(watchedTypes()...) },
 		"faulty": faultyMain,
 		"frame":  func() { os.Exit(execute([]*cobra.Command{demoCommand()})) },
 	})

@@ -114,8 +114,10 @@ func (s *jobStatus) addTask(submission *slurm.Submission, task int, state slurm.
 		p.state = stateWaiting
 	case p.shard == nil && s.Missing(job.Shard{}) > 0:
 		return // it had nothing to merge, and the tasks tell why
+	case ending == "" && state != "" && state != "failed":
+		p.state, p.message = stateFailed, "Slurm gives its state as "+string(state)
 	case ending == "":
-		p.state, p.message = stateFailed, cmp.Or(string(state), "it left the queue without a word")
+		p.state, p.message = stateFailed, "it ended without a word: it was cancelled before it started, or its node cannot write to the folder"
 	default:
 		p.state, p.where, p.message = stateFailed, log, ending
 	}

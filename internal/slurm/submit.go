@@ -58,8 +58,7 @@ func (r *Request) script(name string) string {
 }
 
 // sbatch returns the arguments that submit a script. They are not #SBATCH lines,
-// which the user's environment would override. A log's name is relative, since
-// Slurm reads % and \ in it as a pattern.
+// which the user's environment would override.
 func (r *Request) sbatch(script string, s *Submission) []string {
 	log, own := taskLog("%a"), []string{"--array=" + ranges(r.Tasks)}
 	if script == mergeScript {
@@ -71,8 +70,9 @@ func (r *Request) sbatch(script string, s *Submission) []string {
 			own = append(own, "--clusters="+s.Cluster)
 		}
 	}
+	log = filepath.Join(strings.ReplaceAll(folderOf(r.Dir), "%", "%%"), log) // Slurm reads it as a pattern
 	return slices.Concat([]string{"--nodes=1", "--ntasks=1"}, r.Options,
-		[]string{"--parsable", "--job-name=" + s.Name, "--chdir=" + folderOf(r.Dir), "--output=" + log, "--error=" + log},
+		[]string{"--parsable", "--job-name=" + s.Name, "--output=" + log, "--error=" + log},
 		own, []string{filepath.Join(folderOf(r.Dir), script)})
 }
 
@@ -118,6 +118,9 @@ func (r *Request) Preview() string {
 func (r *Request) Submit(ctx context.Context, program io.Reader) (*Submission, error) {
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return nil, errors.New("there is no sbatch on this machine; run this on the cluster's login node, or use --shard with another scheduler")
+	}
+	if strings.Contains(r.Dir, `\`) { // which turns off the pattern that gives each task its own log
+		return nil, fmt.Errorf("%s has a backslash, which Slurm cannot take in the path of a log; choose another folder", r.Dir)
 	}
 	folder := folderOf(r.Dir)
 	if err := os.MkdirAll(filepath.Dir(folder), 0o777); err != nil {

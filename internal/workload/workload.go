@@ -1,4 +1,4 @@
-// Package workload makes data for the engines' tests and benchmarks.
+// Package workload makes data for tests and benchmarks.
 package workload
 
 import (

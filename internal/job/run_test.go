@@ -1,0 +1,198 @@
+package job
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/cogsim-go/cogsim/fit"
+)
+
+func listOf(name string, n int) *List {
+	l := &List{Models: []string{"m"}}
+	for i := range n {
+		l.Keys = append(l.Keys, keyOf(name, i))
+	}
+	return l
+}
+
+// work saves each missing unit's place as its result.
+func work(t *testing.T, l *List, dir string, shard Shard) *Run {
+	run, err := l.Start(dir, shard, false)
+	must(t, err)
+	for _, place := range run.missing(shard) {
+		must(t, run.save(l.Keys[place], float64(place)))
+	}
+	return run
+}
+
+// count also checks that what is saved is right.
+func count(t *testing.T, l *List, dir string) (n int) {
+	t.Helper()
+	saved, err := l.Read(dir)
+	must(t, err)
+	for place, key := range l.Keys {
+		if saved.has(key) {
+			if n++; load[float64](&Run{Saved: saved}, []Key{key})[0] != float64(place) {
+				t.Errorf("unit %d is wrong", place)
+			}
+		}
+	}
+	return n
+}
+
+func TestShardsCoverTheListOnce(t *testing.T) {
+	saved, err := listOf("a", 23).Read(t.TempDir())
+	must(t, err)
+	for n := 1; n < 30; n++ {
+		var places []int
+		for i := range n {
+			places = append(places, saved.missing(Shard{i + 1, n})...)
+		}
+		if !slices.Equal(places, saved.missing(Shard{})) || len(places) != 23 {
+			t.Errorf("%d shards have %v", n, places)
+		}
+	}
+}
+
+func TestDamageLosesOnlyWhatFollows(t *testing.T) {
+	dir, l := t.TempDir(), listOf("a", 3)
+	run := work(t, l, dir, Shard{})
+	must(t, run.End(nil))
+	whole, err := os.ReadFile(run.stem + unitsExt)
+	must(t, err)
+	for at := range whole {
+		flipped := slices.Clone(whole)
+		flipped[at] ^= 0x80
+		for name, text := range map[string][]byte{"cut": whole[:at], "flipped": flipped, "zeroed": append(whole[:at:at], make([]byte, 64)...)} {
+			must(t, os.WriteFile(run.stem+unitsExt, text, 0o666))
+			if n, want := count(t, l, dir), at*3/len(whole); n < want || n > want && name != "zeroed" {
+				t.Errorf("%s at %d: %d units, want %d", name, at, n, want)
+			}
+		}
+	}
+}
+
+func TestSavedUnitsAreNotDoneAgain(t *testing.T) {
+	study, specs := loadStudy(t, trials)
+	j, err := Fit("p", fit.Plan{}, study, specs)
+	must(t, err)
+	dir := t.TempDir()
+	for _, fresh := range []bool{true, false} {
+		run, err := j.Start(dir, Shard{}, false)
+		must(t, err)
+		_, err = j.Merge(t.Context(), run, fit.Options{})
+		must(t, run.End(err))
+		if run.size > 0 != fresh {
+			t.Errorf("fresh is %v, and %d bytes were saved", fresh, run.size)
+		}
+	}
+}
+
+func TestTidyingKeepsTheJobTheNewestAndTheLiving(t *testing.T) {
+	dir := t.TempDir()
+	current, old, recent, live := listOf("a", 40), listOf("b", 10), listOf("c", 10), listOf("d", 10)
+	for i := range 20 {
+		must(t, work(t, current, dir, Shard{i + 1, 20}).End(nil))
+	}
+	first := work(t, old, dir, Shard{})
+	must(t, first.End(nil))
+	must(t, os.Rename(first.stem+unitsExt, filepath.Join(folderOf(dir), "1999"+unitsExt)))
+	must(t, work(t, recent, dir, Shard{}).End(nil))
+	living := work(t, live, dir, Shard{1, 2})
+
+	run := work(t, current, dir, Shard{})
+	run.tidy(12 * recordSize(make([]byte, 8)))
+	must(t, run.End(nil))
+	must(t, living.save(live.Keys[9], 9.0))
+	must(t, living.End(nil))
+
+	if got := []int{count(t, current, dir), count(t, recent, dir), count(t, old, dir), count(t, live, dir)}; !slices.Equal(got, []int{40, 10, 2, 6}) {
+		t.Errorf("kept %v", got)
+	}
+	if files, _ := filesIn(folderOf(dir), ""); len(files) != 2 {
+		t.Errorf("left %q", files)
+	}
+}
+
+func TestRunsThatTidyAtOnceLoseNothing(t *testing.T) {
+	dir, l := t.TempDir(), listOf("a", 64)
+	var runs sync.WaitGroup
+	for worker := range 4 {
+		runs.Go(func() {
+			for i := range 16 {
+				run := work(t, l, dir, Shard{16*worker + i + 1, 64})
+				run.tidy(-1)
+				must(t, run.End(nil))
+			}
+		})
+	}
+	runs.Wait()
+	if n := count(t, l, dir); n != 64 {
+		t.Errorf("%d units are left", n)
+	}
+}
+
+func TestNoRecordFollowsAFailedWrite(t *testing.T) {
+	dir, l := t.TempDir(), listOf("a", 4)
+	run := work(t, l, dir, Shard{1, 2})
+	writable := run.file
+	readOnly, err := os.Open(writable.Name())
+	must(t, err)
+	defer readOnly.Close()
+	run.file = readOnly
+	first := run.save(l.Keys[2], 2.0)
+	run.file = writable
+	for _, err := range []error{first, run.save(l.Keys[3], 3.0), run.End(nil)} {
+		if err == nil || !strings.HasPrefix(err.Error(), "cannot save to "+dir) {
+			t.Errorf("got %v", err)
+		}
+	}
+	if n := count(t, l, dir); n != 2 {
+		t.Errorf("%d units are saved", n)
+	}
+}
+
+func TestStatusTellsOfRuns(t *testing.T) {
+	dir, l := t.TempDir(), listOf("a", 8)
+	_, err := l.Announce(dir, Command{})
+	must(t, err)
+	start := func(i int) *Run {
+		run, err := l.Start(dir, Shard{i, 4}, false)
+		must(t, err)
+		return run
+	}
+	_ = start(1).End(errors.New("put right since"))
+	must(t, work(t, l, dir, Shard{1, 4}).End(nil))
+	running := start(2)
+	defer func() { must(t, running.End(nil)) }()
+	_ = start(3).End(errors.New("broken"))
+	silent, long := newStem(dir), time.Now().Add(-time.Hour)
+	must(t, (&Note{Job: l.ID(), Shard: Shard{4, 4}, Host: "elsewhere"}).write(silent))
+	must(t, os.Chtimes(silent+noteExt, long, long))
+
+	s, err := Inspect(dir, "result.json")
+	must(t, err)
+	if r := s.Runs; len(r) != 3 || !r[0].Running() || r[1].Failure != "broken" || r[2].Running() || s.Missing(Shard{}) != 6 || s.Finished {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAnotherProgramIsNoticed(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range []struct {
+		program string
+		want    bool
+	}{{"p", false}, {"p", false}, {"q", true}} {
+		l := listOf("a", 1)
+		l.Program = c.program
+		if other, err := l.Announce(dir, Command{}); other != c.want || err != nil {
+			t.Errorf("%s: got %v, %v", c.program, other, err)
+		}
+	}
+}
