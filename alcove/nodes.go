@@ -35,7 +35,7 @@ func placeNodes(task *tasks.Task, spec *model.Spec, learned *learnedNodes) (node
 		n, _ := strconv.Atoi(size)
 		return grid(task, n)
 	case "kmeans", "som":
-		return learned.place(task, size, spec.Seed)
+		return learned.place(task, size, spec.Seed())
 	default:
 		nodes, _ = distance.Taught(task)
 	}

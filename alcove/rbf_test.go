@@ -78,9 +78,9 @@ func TestKMeansNodesAreMeansByFrequency(t *testing.T) {
 	expectNetwork(t, "kmeans:2", mat.NewDense(2, 2, []float64{0, 0.25, 5, 0.5}), clusters())
 }
 
-func TestMapNodesAreTheUnitsOfAMap(t *testing.T) {
+func TestMapNodesAreTheUnitsOfAMapWithTheStudysSeed(t *testing.T) {
 	x := mat.NewDense(6, 2, []float64{0, 0, 0, 0, 0, 0, 0, 1, 5, 0, 5, 1})
-	m, err := som.Train(t.Context(), x, som.Settings{Lattice: som.Lattice{Rows: 2, Cols: 3}, Scale: som.ScaleNone, Seed: random.Key(0, "nodes")})
+	m, err := som.Train(t.Context(), x, som.Settings{Lattice: som.Lattice{Rows: 2, Cols: 3}, Scale: som.ScaleNone, Seed: random.Key(trialtest.Seed, "nodes")})
 	if err != nil {
 		t.Fatal(err)
 	}

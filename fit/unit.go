@@ -73,7 +73,7 @@ func Check(study *tasks.Study, models []*model.Spec) error {
 	units, err := Units(study, models)
 	for _, u := range units {
 		for _, task := range u.tasks {
-			if _, err := model.NewRunner(u.Model, task); err != nil {
+			if _, err := model.NewRunner(u.Model, task, study.Seed); err != nil {
 				return err
 			}
 		}
@@ -131,7 +131,7 @@ func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runn
 
 	t := p.unit.tasks[task]
 	if r == nil {
-		if r, err = model.NewRunner(p.unit.Model, t); err != nil {
+		if r, err = model.NewRunner(p.unit.Model, t, p.unit.study.Seed); err != nil {
 			return err
 		}
 	}

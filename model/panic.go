@@ -42,7 +42,7 @@ func (r *Runner) Try(use func(*Runner)) *PanicError {
 
 // alone repeats the last run with one lane's learner in all lanes of a new cohort.
 func (r *Runner) alone(lane int) *PanicError {
-	single, err := NewRunner(r.params.spec, r.task)
+	single, err := NewRunner(r.params.spec, r.task, r.params.spec.seed)
 	if err != nil {
 		return nil //nolint:nilerr // the lane stays unknown, and the first panic is reported
 	}

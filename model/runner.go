@@ -32,8 +32,10 @@ type Runner struct {
 // chunkRows keeps a chunk's inputs and scores in a small part of the first-level cache.
 const chunkRows = 96
 
-// NewRunner returns a runner whose parameters are all 0.
-func NewRunner(spec *Spec, task *tasks.Task) (*Runner, error) {
+// NewRunner returns a runner whose parameters are all 0. The seed is the study's.
+func NewRunner(spec *Spec, task *tasks.Task, seed uint64) (*Runner, error) {
+	spec = new(*spec) // the caller's may serve other studies
+	spec.seed = seed
 	r := &Runner{task: task, params: Params{spec: spec}, stride: (len(task.Dimensions) + 4) &^ 3}
 	total := 0
 	for _, p := range spec.Params {

@@ -16,8 +16,13 @@ type Spec struct {
 	Where       string         // of its table in the study
 	Options     map[string]any // every option that has a value: a string, bool or float64
 	Params      []Setting      // those that apply, in the table's order
-	Seed        uint64         // for what a model draws before its first trial; set it to the study's
+
+	seed uint64
 }
+
+// Seed returns the study's seed, for what a model draws before its first trial.
+// It is known only in the spec that a Type's New is given.
+func (s *Spec) Seed() uint64 { return s.seed }
 
 // A Setting is a parameter with what a study says about it. Free, Start, Min
 // and Max are the study's where it gives them.

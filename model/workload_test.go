@@ -5,6 +5,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/model/exit"
+	"github.com/cogsim-go/cogsim/model/modeltest"
 	"github.com/cogsim-go/cogsim/model/sustain"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -14,25 +15,15 @@ var workloads = []struct {
 	study string
 }{{idleType(), "nosofsky1994"}, {sustain.Model(), "nosofsky1994"}, {exit.Model(), "kruschke1996"}}
 
-func atDefaults(tb testing.TB, typ *model.Type, name string) (*tasks.Study, *model.Spec) {
+// cohortRun returns one cohort's run through a study's last condition, and its number of trials.
+func cohortRun(tb testing.TB, typ *model.Type, name string) (run func(), trials int) {
 	tb.Helper()
 	study, err := tasks.Load(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	spec, _, err := model.Bind(tasks.ModelSection{Name: typ.Name}, []*model.Type{typ})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return study, spec
-}
-
-// cohortRun returns one cohort's run through a study's last condition, and its number of trials.
-func cohortRun(tb testing.TB, typ *model.Type, name string) (run func(), trials int) {
-	tb.Helper()
-	study, spec := atDefaults(tb, typ, name)
-	task := study.Tasks[len(study.Tasks)-1]
-	runner, err := model.NewRunner(spec, task)
+	task, spec := study.Tasks[len(study.Tasks)-1], modeltest.Bind(tb, typ)
+	runner, err := model.NewRunner(spec, task, study.Seed)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -105,7 +105,6 @@ func (f *studyFlags) bind(study *tasks.Study, flag string, settings []string) (s
 		if err != nil {
 			return nil, nil, err
 		}
-		spec.Seed = study.Seed
 		specs, warnings = append(specs, spec), append(warnings, said...)
 	}
 	return specs, warnings, nil

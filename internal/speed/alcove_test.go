@@ -69,7 +69,7 @@ func newWork(tb testing.TB, s shape) func() {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	runner, err := model.NewRunner(spec, task)
+	runner, err := model.NewRunner(spec, task, 1)
 	if err != nil {
 		tb.Fatal(err)
 	}

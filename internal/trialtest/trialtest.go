@@ -1,5 +1,6 @@
 // Package trialtest lets a test take a model through trials of its own making,
-// to compare it with a plain version of its equations.
+// to compare it with a plain version of its equations. Unlike modeltest.Compare
+// it goes through package fit, and shows the model's state.
 package trialtest
 
 import (
@@ -11,6 +12,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/fit"
 	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/model/modeltest"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
@@ -22,6 +24,9 @@ type Trial struct {
 
 // Categories is how many every task here has, and Block how many trials make a block.
 const Categories, Block = 3, 5
+
+// Seed is that of the study that Trace runs.
+const Seed = 7
 
 // Random returns n trials on a few stimuli, with each feature drawn from
 // levels. A fifth give no feedback, and a tenth teach a random category.
@@ -48,25 +53,15 @@ func Random(rng *rand.Rand, n, dimensions int, levels ...float64) []Trial {
 // Trace runs a model with settings as for --set, separated by spaces.
 func Trace(t testing.TB, typ *model.Type, settings string, trials []Trial) (trace *fit.Trace) {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	section := tasks.ModelSection{Name: typ.Name}
-	for text := range strings.FieldsSeq(settings) {
-		_, setting, err := tasks.ParseSetting(text)
-		check(err)
-		section.Settings = append(section.Settings, setting)
-	}
-	spec, _, err := model.Bind(section, []*model.Type{typ})
-	check(err)
-	task := newTask(trials)
-	study := &tasks.Study{Categories: task.Categories, TrialLevel: true, Tasks: []*tasks.Task{task}}
+	task, spec := newTask(trials), modeltest.Bind(t, typ, strings.Fields(settings)...)
+	study := &tasks.Study{Seed: Seed, Categories: task.Categories, TrialLevel: true, Tasks: []*tasks.Task{task}}
 	result, err := fit.Run(t.Context(), study, []*model.Spec{spec}, fit.Options{})
-	check(err)
-	check(result.Models[0].Estimates[0].Trace(func(only *fit.Trace) { trace = only }))
+	if err == nil {
+		err = result.Models[0].Estimates[0].Trace(func(only *fit.Trace) { trace = only })
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	return trace
 }
 

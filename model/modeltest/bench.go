@@ -28,11 +28,11 @@ func benches(t *testing.T, typ *model.Type, settings []string) (all []*bench) {
 			for _, allFree := range []bool{false, true} {
 				b := &bench{
 					name: fmt.Sprintf("%s features, %d categories, all parameters free: %v", features, categories, allFree),
-					spec: bind(t, typ, settings, allFree), rng: rand.New(rand.NewPCG(1, uint64(len(all)))),
+					spec: Bind(t, typ, slices.Concat(freeing(typ, allFree), settings)...), rng: rand.New(rand.NewPCG(1, uint64(len(all)))),
 				}
 				b.task = newTask(features, categories, b.rng)
 				var err error
-				if b.runner, err = model.NewRunner(b.spec, b.task); err == nil {
+				if b.runner, err = model.NewRunner(b.spec, b.task, 1); err == nil {
 					all = append(all, b)
 				} else if features == "binary" {
 					t.Fatal(err)
@@ -43,25 +43,14 @@ func benches(t *testing.T, typ *model.Type, settings []string) (all []*bench) {
 	return all
 }
 
-func bind(t *testing.T, typ *model.Type, settings []string, allFree bool) *model.Spec {
-	section := tasks.ModelSection{Name: typ.Name, Where: typ.Name}
+// freeing returns the settings that free every parameter with a range, if that is wanted.
+func freeing(typ *model.Type, wanted bool) (settings []string) {
 	for _, p := range typ.AllParams() {
-		if allFree && (p.Per != model.Scalar || p.Min < p.Max) {
-			section.Settings = append(section.Settings, tasks.Setting{Key: p.Name, Value: map[string]any{}})
+		if wanted && (p.Per != model.Scalar || p.Min < p.Max) {
+			settings = append(settings, p.Name+"={}")
 		}
 	}
-	for _, text := range settings {
-		_, setting, err := tasks.ParseSetting(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		section.Settings = append(section.Settings, setting)
-	}
-	spec, _, err := model.Bind(section, []*model.Type{typ})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return spec
+	return settings
 }
 
 const blockLength = 12

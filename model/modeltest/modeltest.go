@@ -8,7 +8,26 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
 )
+
+// Bind sets up a model with settings written as for --set, such as "c=2", or ends the test.
+func Bind(tb testing.TB, typ *model.Type, settings ...string) *model.Spec {
+	tb.Helper()
+	section := tasks.ModelSection{Name: typ.Name, Where: typ.Name}
+	for _, text := range settings {
+		_, setting, err := tasks.ParseSetting(text)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		section.Settings = append(section.Settings, setting)
+	}
+	spec, _, err := model.Bind(section, []*model.Type{typ})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return spec
+}
 
 // Conform checks that a model keeps the contract of model.Cohort. Settings are
 // written as for --set, such as "update=block".
