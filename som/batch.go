@@ -75,7 +75,7 @@ func (t *trainer) smooth(ctx context.Context, won totals, sigma float64) error {
 		}
 		h, blend := scratch[worker][:winners], scratch[worker][winners:]
 		t.pull(h, t.places[2*tile:][:2], won.places, sigma, 1)
-		vec.BlendPoints(blend, h, won.values)
+		vec.SharedColumnSums(blend, won.values, h)
 		for lane := range min(vec.Lanes, units-tile*vec.Lanes) {
 			w := t.weights.RawRowView(tile*vec.Lanes + lane)
 			for j := range w {

@@ -69,9 +69,6 @@ func Paths() []Path {
 	return append(paths, Portable)
 }
 
-// Active returns the path in use.
-func Active() Path { return active }
-
 // Use switches to one of Paths until restore is called. It is for tests and
 // benchmarks, and no kernel may be running.
 func Use(p Path) (restore func()) {

@@ -26,6 +26,28 @@ func columnSumsAVX512(dstArg *Row, wArg *Row, inArg *Row, count0 int, count1 int
 //go:noescape
 func columnSumsAVX2(dstArg *Row, wArg *Row, inArg *Row, count0 int, count1 int, count2 int, count3 int)
 
+// SharedColumnSums sets dst_k to Σ_j w[j*len(dst)+k] · in_j.
+func SharedColumnSums(dst []Row, w []float64, in []Row) {
+	if !(len(w) >= len(in)*len(dst)) {
+		panic("vec: SharedColumnSums needs len(w) >= len(in)*len(dst)")
+	}
+	if active == AVX512 {
+		sharedColumnSumsAVX512(unsafe.SliceData(dst), unsafe.SliceData(w), unsafe.SliceData(in), (len(dst))/2, len(in), len(dst), (len(dst))%2)
+		return
+	}
+	if active == AVX2 {
+		sharedColumnSumsAVX2(unsafe.SliceData(dst), unsafe.SliceData(w), unsafe.SliceData(in), (len(dst))/2, len(in), len(dst), (len(dst))%2)
+		return
+	}
+	sharedColumnSumsPortable(dst, w, in)
+}
+
+//go:noescape
+func sharedColumnSumsAVX512(dstArg *Row, wArg *float64, inArg *Row, count0 int, count1 int, count2 int, count3 int)
+
+//go:noescape
+func sharedColumnSumsAVX2(dstArg *Row, wArg *float64, inArg *Row, count0 int, count1 int, count2 int, count3 int)
+
 // RowSums sets dst_j to Σ_k w[j*len(in)+k] · in_k.
 func RowSums(dst []Row, w []Row, in []Row) {
 	if !(len(w) >= len(in)*len(dst)) {

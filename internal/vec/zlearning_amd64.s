@@ -190,6 +190,194 @@ done3:
 	VZEROUPPER
 	RET
 
+// func sharedColumnSumsAVX512(dstArg *[16]float64, wArg *float64, inArg *[16]float64, count0 int, count1 int, count2 int, count3 int)
+// Requires: AVX, AVX512F
+TEXT ·sharedColumnSumsAVX512(SB), NOSPLIT, $0-56
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  wArg+8(FP), CX
+	MOVQ  inArg+16(FP), DX
+	MOVQ  count0+24(FP), BX
+	TESTQ BX, BX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VMOVUPD      Z2, Z3
+	MOVQ         CX, SI
+	MOVQ         DX, DI
+	MOVQ         count1+32(FP), R8
+	TESTQ        R8, R8
+	JLE          done2
+
+loop2:
+	VMOVUPD      (DI), Z4
+	VMOVUPD      64(DI), Z5
+	VBROADCASTSD (SI), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	VFMADD231PD  Z6, Z5, Z0
+	VBROADCASTSD 8(SI), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	VFMADD231PD  Z6, Z5, Z2
+	MOVQ         count2+40(FP), R9
+	SHLQ         $0x03, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	VMOVUPD Z1, (AX)
+	VMOVUPD Z0, 64(AX)
+	VMOVUPD Z3, 128(AX)
+	VMOVUPD Z2, 192(AX)
+	ADDQ    $+256, AX
+	ADDQ    $+16, CX
+	DECQ    BX
+	JNZ     loop1
+
+done1:
+	MOVQ  count3+48(FP), BX
+	TESTQ BX, BX
+	JLE   done3
+
+loop3:
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, Z1
+	MOVQ         CX, SI
+	MOVQ         DX, DI
+	MOVQ         count1+32(FP), R8
+	TESTQ        R8, R8
+	JLE          done4
+
+loop4:
+	VBROADCASTSD (SI), Z2
+	VFMADD231PD  (DI), Z2, Z1
+	VFMADD231PD  64(DI), Z2, Z0
+	MOVQ         count2+40(FP), R9
+	SHLQ         $0x03, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop4
+
+done4:
+	VMOVUPD Z1, (AX)
+	VMOVUPD Z0, 64(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+8, CX
+	DECQ    BX
+	JNZ     loop3
+
+done3:
+	VZEROUPPER
+	RET
+
+// func sharedColumnSumsAVX2(dstArg *[16]float64, wArg *float64, inArg *[16]float64, count0 int, count1 int, count2 int, count3 int)
+// Requires: AVX, FMA3
+TEXT ·sharedColumnSumsAVX2(SB), NOSPLIT, $0-56
+	MOVQ  dstArg+0(FP), AX
+	MOVQ  wArg+8(FP), CX
+	MOVQ  inArg+16(FP), DX
+	MOVQ  count0+24(FP), BX
+	TESTQ BX, BX
+	JLE   done1
+
+loop1:
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, Y1
+	VMOVUPD      Y0, Y2
+	VMOVUPD      Y0, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VMOVUPD      Y4, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y4, Y7
+	MOVQ         CX, SI
+	MOVQ         DX, DI
+	MOVQ         count1+32(FP), R8
+	TESTQ        R8, R8
+	JLE          done2
+
+loop2:
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VMOVUPD      64(DI), Y10
+	VMOVUPD      96(DI), Y11
+	VBROADCASTSD (SI), Y12
+	VFMADD231PD  Y12, Y8, Y1
+	VFMADD231PD  Y12, Y9, Y2
+	VFMADD231PD  Y12, Y10, Y3
+	VFMADD231PD  Y12, Y11, Y0
+	VBROADCASTSD 8(SI), Y12
+	VFMADD231PD  Y12, Y8, Y5
+	VFMADD231PD  Y12, Y9, Y6
+	VFMADD231PD  Y12, Y10, Y7
+	VFMADD231PD  Y12, Y11, Y4
+	MOVQ         count2+40(FP), R9
+	SHLQ         $0x03, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop2
+
+done2:
+	VMOVUPD Y1, (AX)
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD Y3, 64(AX)
+	VMOVUPD Y0, 96(AX)
+	VMOVUPD Y5, 128(AX)
+	VMOVUPD Y6, 160(AX)
+	VMOVUPD Y7, 192(AX)
+	VMOVUPD Y4, 224(AX)
+	ADDQ    $+256, AX
+	ADDQ    $+16, CX
+	DECQ    BX
+	JNZ     loop1
+
+done1:
+	MOVQ  count3+48(FP), BX
+	TESTQ BX, BX
+	JLE   done3
+
+loop3:
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, Y1
+	VMOVUPD      Y0, Y2
+	VMOVUPD      Y0, Y3
+	MOVQ         CX, SI
+	MOVQ         DX, DI
+	MOVQ         count1+32(FP), R8
+	TESTQ        R8, R8
+	JLE          done4
+
+loop4:
+	VBROADCASTSD (SI), Y4
+	VFMADD231PD  (DI), Y4, Y1
+	VFMADD231PD  32(DI), Y4, Y2
+	VFMADD231PD  64(DI), Y4, Y3
+	VFMADD231PD  96(DI), Y4, Y0
+	MOVQ         count2+40(FP), R9
+	SHLQ         $0x03, R9
+	ADDQ         R9, SI
+	ADDQ         $+128, DI
+	DECQ         R8
+	JNZ          loop4
+
+done4:
+	VMOVUPD Y1, (AX)
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD Y3, 64(AX)
+	VMOVUPD Y0, 96(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+8, CX
+	DECQ    BX
+	JNZ     loop3
+
+done3:
+	VZEROUPPER
+	RET
+
 // func rowSumsAVX512(dstArg *[16]float64, wArg *[16]float64, inArg *[16]float64, count0 int, count1 int)
 // Requires: AVX, AVX512F
 TEXT ·rowSumsAVX512(SB), NOSPLIT, $0-40

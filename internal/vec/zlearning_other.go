@@ -12,6 +12,14 @@ func ColumnSums(dst []Row, w []Row, in []Row) {
 	columnSumsPortable(dst, w, in)
 }
 
+// SharedColumnSums sets dst_k to Σ_j w[j*len(dst)+k] · in_j.
+func SharedColumnSums(dst []Row, w []float64, in []Row) {
+	if !(len(w) >= len(in)*len(dst)) {
+		panic("vec: SharedColumnSums needs len(w) >= len(in)*len(dst)")
+	}
+	sharedColumnSumsPortable(dst, w, in)
+}
+
 // RowSums sets dst_j to Σ_k w[j*len(in)+k] · in_k.
 func RowSums(dst []Row, w []Row, in []Row) {
 	if !(len(w) >= len(in)*len(dst)) {

@@ -46,6 +46,48 @@ func columnSumsPortable(dst []Row, w []Row, in []Row) {
 	}
 }
 
+func sharedColumnSumsPortable(dst []Row, w []float64, in []Row) {
+	for lane := 0; lane <= Lanes-4; lane += 4 {
+		at1 := 0
+		at2 := 0
+		at3 := 0
+		for range (len(dst)) / 2 {
+			v5a, v5b, v5c, v5d := float64(0), float64(0), float64(0), float64(0)
+			v7a, v7b, v7c, v7d := float64(0), float64(0), float64(0), float64(0)
+			at8 := at2
+			at9 := at3
+			for range len(in) {
+				v10a, v10b, v10c, v10d := load4(in[at9][lane:])
+				v11 := w[at8]
+				v5a, v5b, v5c, v5d = math.FMA(v10a, v11, v5a), math.FMA(v10b, v11, v5b), math.FMA(v10c, v11, v5c), math.FMA(v10d, v11, v5d)
+				v13 := w[at8+1]
+				v7a, v7b, v7c, v7d = math.FMA(v10a, v13, v7a), math.FMA(v10b, v13, v7b), math.FMA(v10c, v13, v7c), math.FMA(v10d, v13, v7d)
+				at8 += len(dst)
+				at9 += 1
+			}
+			store4(dst[at1][lane:], v5a, v5b, v5c, v5d)
+			store4(dst[at1+1][lane:], v7a, v7b, v7c, v7d)
+			at1 += 2
+			at2 += 2
+		}
+		for range (len(dst)) % 2 {
+			v16a, v16b, v16c, v16d := float64(0), float64(0), float64(0), float64(0)
+			at17 := at2
+			at18 := at3
+			for range len(in) {
+				v19a, v19b, v19c, v19d := load4(in[at18][lane:])
+				v20 := w[at17]
+				v16a, v16b, v16c, v16d = math.FMA(v19a, v20, v16a), math.FMA(v19b, v20, v16b), math.FMA(v19c, v20, v16c), math.FMA(v19d, v20, v16d)
+				at17 += len(dst)
+				at18 += 1
+			}
+			store4(dst[at1][lane:], v16a, v16b, v16c, v16d)
+			at1 += 1
+			at2 += 1
+		}
+	}
+}
+
 func rowSumsPortable(dst []Row, w []Row, in []Row) {
 	for lane := 0; lane <= Lanes-4; lane += 4 {
 		at1 := 0

@@ -4,6 +4,7 @@ package vec
 
 var _ = register(map[string]any{
 	"ColumnSums":         ColumnSums,
+	"SharedColumnSums":   SharedColumnSums,
 	"RowSums":            RowSums,
 	"OutputErrors":       OutputErrors,
 	"DeltaRule":          DeltaRule,

@@ -262,25 +262,3 @@ func bubbleWeightsAVX512(dstArg *Row, placesArg *Row, sourcesArg *float64, perio
 
 //go:noescape
 func bubbleWeightsAVX2(dstArg *Row, placesArg *Row, sourcesArg *float64, periodXArg float64, periodYArg float64, precisionArg float64, heightArg float64, count0 int, count1 int)
-
-// BlendPoints sets dst[i] to Σ_j weight[j] · points[j*len(dst)+i].
-func BlendPoints(dst []Row, weight []Row, points []float64) {
-	if !(len(points) >= len(weight)*len(dst)) {
-		panic("vec: BlendPoints needs len(points) >= len(weight)*len(dst)")
-	}
-	if active == AVX512 {
-		blendPointsAVX512(unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(points), (len(dst))/2, len(weight), len(dst), (len(dst))%2)
-		return
-	}
-	if active == AVX2 {
-		blendPointsAVX2(unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(points), (len(dst))/2, len(weight), len(dst), (len(dst))%2)
-		return
-	}
-	blendPointsPortable(dst, weight, points)
-}
-
-//go:noescape
-func blendPointsAVX512(dstArg *Row, weightArg *Row, pointsArg *float64, count0 int, count1 int, count2 int, count3 int)
-
-//go:noescape
-func blendPointsAVX2(dstArg *Row, weightArg *Row, pointsArg *float64, count0 int, count1 int, count2 int, count3 int)

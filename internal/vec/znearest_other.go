@@ -108,11 +108,3 @@ func BubbleWeights(dst []Row, places []Row, sources []float64, periodX float64, 
 	}
 	bubbleWeightsPortable(dst, places, sources, periodX, periodY, precision, height)
 }
-
-// BlendPoints sets dst[i] to Σ_j weight[j] · points[j*len(dst)+i].
-func BlendPoints(dst []Row, weight []Row, points []float64) {
-	if !(len(points) >= len(weight)*len(dst)) {
-		panic("vec: BlendPoints needs len(points) >= len(weight)*len(dst)")
-	}
-	blendPointsPortable(dst, weight, points)
-}

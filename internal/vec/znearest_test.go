@@ -14,5 +14,4 @@ var _ = register(map[string]any{
 	"LeastByLane":             LeastByLane,
 	"GaussianWeights":         GaussianWeights,
 	"BubbleWeights":           BubbleWeights,
-	"BlendPoints":             BlendPoints,
 })

@@ -5,30 +5,28 @@ package main
 
 func learningKernels() []*Kernel {
 	return []*Kernel{
-		columnSums(),
+		columnSums("ColumnSums", (*Kernel).Rows, (*Cursor).Load),
+		columnSums("SharedColumnSums", (*Kernel).Floats, (*Cursor).Broadcast),
 		rowSums(),
 		outputErrors(),
 		deltaRule("DeltaRule", false),
 		deltaRule("DeltaRuleWithBlame", true),
-		descend(),
-		descendNormalized(),
+		stepFloored(),
+		stepNormalized(),
 	}
 }
 
-func columnSums() *Kernel {
-	k := NewKernel("ColumnSums", "sets dst_k to Σ_j w[j*len(dst)+k] · in_j.")
-	dst, w, in := k.Rows("dst"), k.Rows("w"), k.Rows("in")
+// columnSums takes weights that are each lane's own, or that all lanes share.
+func columnSums(name string, declare func(*Kernel, string) *Cursor, read func(*Cursor, int) *Value) *Kernel {
+	k := NewKernel(name, "sets dst_k to Σ_j w[j*len(dst)+k] · in_j.")
+	dst, w, in := k.Rows("dst"), declare(k, "w"), k.Rows("in")
 	k.Need("len(w) >= len(in)*len(dst)")
 	k.Blocks("len(dst)", 2, func(columns int) {
-		sums := make([]*Value, columns)
-		for c := range sums {
-			sums[c] = k.Var(k.Const(0))
-		}
-		wj, inj := w.Copy(), in.Copy()
+		sums, wj, inj := k.zeros(columns), w.Copy(), in.Copy()
 		k.Loop("len(in)", func() {
 			input := inj.Load(0)
 			for c, sum := range sums {
-				sum.Set(input.MulAdd(wj.Load(c), sum))
+				sum.Set(input.MulAdd(read(wj, c), sum))
 			}
 			k.AdvanceBy("len(dst)", wj)
 			k.Advance(1, inj)
@@ -110,7 +108,7 @@ func deltaRule(name string, withBlame bool) *Kernel {
 	return k
 }
 
-func descend() *Kernel {
+func stepFloored() *Kernel {
 	k := NewKernel("StepFloored", "sets dst to max(0, dst + rate · direction).")
 	dst, direction, rate := k.Rows("dst"), k.Rows("direction"), k.Row("rate")
 	k.eachRow(dst, []*Cursor{direction}, func() *Value {
@@ -119,7 +117,7 @@ func descend() *Kernel {
 	return k
 }
 
-func descendNormalized() *Kernel {
+func stepNormalized() *Kernel {
 	k := NewKernel("StepNormalized", "is StepFloored along direction minus its mean, followed by division\n"+
 		"by the sum of dst. It leaves alone the lanes where category is negative.")
 	dst, direction, rate, category := k.Rows("dst"), k.Rows("direction"), k.Row("rate"), k.Row("category")

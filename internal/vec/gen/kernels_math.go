@@ -31,39 +31,6 @@ func scalarFunctions() string {
 	}, "")
 }
 
-// eachRow fills dst row by row, and moves the sources along with it.
-func (k *Kernel) eachRow(dst *Cursor, sources []*Cursor, row func() *Value) {
-	for _, s := range sources {
-		k.Need("len(%s) >= len(%s)", s.param.name, dst.param.name)
-	}
-	k.Loop("len("+dst.param.name+")", func() {
-		dst.Store(0, row())
-		k.Advance(1, dst)
-		k.Advance(1, sources...)
-	})
-}
-
-func mapKernel(name, doc string, f func(*Value) *Value) *Kernel {
-	k := NewKernel(name, doc)
-	dst, src := k.Rows("dst"), k.Rows("src")
-	k.eachRow(dst, []*Cursor{src}, func() *Value { return f(src.Load(0)) })
-	return k
-}
-
-func mapWithKernel(name, doc string, f func(src, by *Value) *Value) *Kernel {
-	k := NewKernel(name, doc)
-	dst, src, by := k.Rows("dst"), k.Rows("src"), k.Row("by")
-	k.eachRow(dst, []*Cursor{src}, func() *Value { return f(src.Load(0), by.Load(0)) })
-	return k
-}
-
-func zipKernel(name, doc string, f func(a, b *Value) *Value) *Kernel {
-	k := NewKernel(name, doc)
-	dst, a, b := k.Rows("dst"), k.Rows("a"), k.Rows("b")
-	k.eachRow(dst, []*Cursor{a, b}, func() *Value { return f(a.Load(0), b.Load(0)) })
-	return k
-}
-
 func fill() *Kernel {
 	k := NewKernel("Fill", "sets every lane of dst[i] to values[i].")
 	dst, values := k.Rows("dst"), k.Floats("values")

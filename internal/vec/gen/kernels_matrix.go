@@ -11,24 +11,6 @@ func matrixKernels() []*Kernel {
 // whole row with AVX-512: enough to hide the latency of two multiply-add units.
 const tileRows = 6
 
-// strided returns n cursors, the first at c and the rest a Go expression apart.
-func (c *Cursor) strided(n int, stride string) []*Cursor {
-	cursors := []*Cursor{c.Copy()}
-	for i := 1; i < n; i++ {
-		cursors = append(cursors, cursors[i-1].Copy())
-		c.k.AdvanceBy(stride, cursors[i])
-	}
-	return cursors
-}
-
-func (k *Kernel) zeros(n int) []*Value {
-	sums := make([]*Value, n)
-	for i := range sums {
-		sums[i] = k.Var(k.Const(0))
-	}
-	return sums
-}
-
 func mulTile() *Kernel {
 	k := NewKernel("MulTile", "adds scale · a · b to c, where c is 6 × 16 and a is 6 × len(b).")
 	c := k.Floats("c")

@@ -23,7 +23,6 @@ func nearestKernels() []*Kernel {
 		leastByLane(),
 		latticeWeights("GaussianWeights", "height · exp(−d²/(2σ²))", gaussianWeight),
 		latticeWeights("BubbleWeights", "height where d ≤ σ and 0 elsewhere", bubbleWeight),
-		blendPoints(),
 	}
 }
 
@@ -48,10 +47,7 @@ func nearestCentres(name, more string, ranks int, gap gapFunc) *Kernel {
 	k.Loop("len(centres)/(4*len(tile)+4)", func() {
 		ids, x := centres.Copy(), tile.Copy()
 		k.Advance(centresAtOnce, centres)
-		var sums [centresAtOnce]*Value
-		for j := range sums {
-			sums[j] = k.Var(k.Const(0))
-		}
+		sums := k.zeros(centresAtOnce)
 		k.Blocks("len(tile)", 4, func(size int) {
 			for i := range size {
 				xi := x.Load(i)
@@ -166,31 +162,6 @@ func latticeWeights(name, formula string, weight func(ratio *Value) *Value) *Ker
 			k.Advance(2, place)
 		})
 		k.Advance(2, sources)
-	})
-	return k
-}
-
-func blendPoints() *Kernel {
-	k := NewKernel("BlendPoints", "sets dst[i] to Σ_j weight[j] · points[j*len(dst)+i].")
-	dst, weight, points := k.Rows("dst"), k.Rows("weight"), k.Floats("points")
-	k.Need("len(points) >= len(weight)*len(dst)")
-	k.Blocks("len(dst)", 2, func(size int) {
-		sums, wj, point := make([]*Value, size), weight.Copy(), points.Copy()
-		for i := range sums {
-			sums[i] = k.Var(k.Const(0))
-		}
-		k.Loop("len(weight)", func() {
-			w := wj.Load(0)
-			for i, sum := range sums {
-				sum.Set(w.MulAdd(point.Broadcast(i), sum))
-			}
-			k.Advance(1, wj)
-			k.AdvanceBy("len(dst)", point)
-		})
-		for i, sum := range sums {
-			dst.Store(i, sum)
-		}
-		k.Advance(size, dst, points)
 	})
 	return k
 }

@@ -4,7 +4,7 @@ package main
 // coordinates, and centre j is at centres[j*D:][:D].
 
 func radialKernels() []*Kernel {
-	return []*Kernel{roundExponents(), axisExponents(), fullExponents(), gaussians(), largest(), total()}
+	return []*Kernel{roundExponents(), axisExponents(), fullExponents(), gaussians(), largestExponent(), totalActivation()}
 }
 
 // storeExponent writes factor · squares, or a finite stand-in if that overflows.
@@ -99,22 +99,10 @@ func gaussians() *Kernel {
 	return k
 }
 
-func foldKernel(name, doc string, start float64, f func(a, b *Value) *Value) *Kernel {
-	k := NewKernel(name, doc)
-	dst, src := k.Row("dst"), k.Rows("src")
-	result := k.Var(k.Const(start))
-	k.Loop("len(src)", func() {
-		result.Set(f(result, src.Load(0)))
-		k.Advance(1, src)
-	})
-	dst.Store(0, result)
-	return k
-}
-
-func largest() *Kernel {
+func largestExponent() *Kernel {
 	return foldKernel("LargestExponent", "sets dst to the largest of src, or to −1e300 if that is more.", -1e300, (*Value).Max)
 }
 
-func total() *Kernel {
+func totalActivation() *Kernel {
 	return foldKernel("TotalActivation", "sets dst to the sum of src.", 0, (*Value).Add)
 }
