@@ -69,11 +69,11 @@ func Label(text string) string {
 	if err != nil {
 		return text
 	}
-	return NumberLabel(x)
+	return numberLabel(x)
 }
 
-// NumberLabel returns the label that a number has.
-func NumberLabel(x float64) string {
+// numberLabel returns the label that a number has.
+func numberLabel(x float64) string {
 	if x == 0 {
 		return "0"
 	}

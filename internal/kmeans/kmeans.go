@@ -7,7 +7,6 @@ package kmeans
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -25,8 +24,6 @@ type Settings struct {
 	// Passes limits the passes over the rows. If 0, Batch makes up to 300, and
 	// Online at least 10, and enough to show each centre 300 rows on average.
 	Passes int
-	// Rate is Online's learning rate, above 0 and at most 1. If 0, it is 0.03.
-	Rate float64
 
 	Seed uint64
 	Jobs int // 0 for every core
@@ -96,18 +93,16 @@ func refill(ctx context.Context, jobs int, data, centres, counts *mat.Dense) err
 }
 
 // Online runs competitive learning: each row in turn, in a new random order on
-// every pass, pulls its nearest centre t by Rate · (x − t). A centre that never
+// every pass, pulls its nearest centre t by 0.03 · (x − t). A centre that never
 // wins stays where it began.
 func Online(ctx context.Context, x mat.Matrix, s Settings) (*Result, error) {
-	if !(s.Rate >= 0 && s.Rate <= 1) {
-		return nil, fmt.Errorf("the k-means learning rate is %g; it must be above 0 and at most 1", s.Rate)
-	}
+	const rate = 0.03
 	data, centres, err := s.begin(ctx, x)
 	if err != nil {
 		return nil, err
 	}
 	rows, k := data.RawMatrix().Rows, centres.RawMatrix().Rows
-	passes, rate := cmp.Or(s.Passes, max(10, (300*k+rows-1)/rows)), cmp.Or(s.Rate, 0.03)
+	passes := cmp.Or(s.Passes, max(10, (300*k+rows-1)/rows))
 	book, deck := nearest.NewCodebook(centres), random.NewDeck(rows, random.Key(s.Seed, "k-means order"))
 	for range passes {
 		for i := range rows {

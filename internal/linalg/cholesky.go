@@ -72,8 +72,8 @@ func (r Triangle) Solve(b Matrix) {
 	}
 }
 
-// SolveTransposed replaces each row b of a matrix with x such that Rᵀ·x = b.
-func (r Triangle) SolveTransposed(b Matrix) {
+// solveTransposed replaces each row b of a matrix with x such that Rᵀ·x = b.
+func (r Triangle) solveTransposed(b Matrix) {
 	for i := range r.Rows {
 		row := r.Row(i)
 		for k := range b.Rows {
@@ -86,7 +86,7 @@ func (r Triangle) SolveTransposed(b Matrix) {
 
 // SolveSquared replaces each row b of a matrix with x such that RᵀR·x = b.
 func (r Triangle) SolveSquared(b Matrix) {
-	r.SolveTransposed(b)
+	r.solveTransposed(b)
 	r.Solve(b)
 }
 
@@ -109,7 +109,7 @@ func (r Triangle) Condition() float64 {
 	}
 	r.SolveSquared(x)
 	Scale(x.Row(0), 1/norm(x.Row(0)))
-	r.SolveTransposed(x)
+	r.solveTransposed(x)
 	condition := norm(image) / math.Sqrt(squares) * norm(x.Row(0))
 	if math.IsNaN(condition) {
 		return math.Inf(1)

@@ -153,3 +153,8 @@ func AddScaled(dst []float64, scale float64, x []float64) {
 func Scale(x []float64, factor float64) { Combine(x, factor, []float64{0}, Matrix{Data: x}) }
 
 func norm(x []float64) float64 { return math.Sqrt(Dot(x, x)) }
+
+// FromRows views vector rows as a matrix of 16 columns.
+func FromRows(rows []vec.Row) Matrix {
+	return Dense(len(rows), vec.Lanes, vec.Flat(rows))
+}

@@ -3,7 +3,6 @@ package linalg
 import (
 	"context"
 	"sync"
-	"unsafe"
 
 	"github.com/cogsim-go/cogsim/internal/parallel"
 	"github.com/cogsim-go/cogsim/internal/vec"
@@ -140,11 +139,6 @@ func (w *workspace) multiply(c Matrix, scale float64, a Matrix, panels []vec.Row
 		vec.MulTile(edge.Data, edge.Stride, scale, a.Data, a.Stride, panels[:a.Cols])
 		part.Copy(edge)
 	}
-}
-
-// FromRows views vector rows as a matrix of 16 columns.
-func FromRows(rows []vec.Row) Matrix {
-	return Dense(len(rows), vec.Lanes, unsafe.Slice(&rows[0][0], len(rows)*vec.Lanes))
 }
 
 // each runs n pieces of work that are too short to be worth interrupting.

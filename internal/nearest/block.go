@@ -60,7 +60,7 @@ func (b *block) fill(points *mat.Dense) {
 	b.missing = hasMissing(b.middle)
 	squared := make([]vec.Row, tiles)
 	vec.TileDistances(squared, b.tiles, b.middle)
-	b.radius = math.Sqrt(floats.Max(flat(squared)))
+	b.radius = math.Sqrt(floats.Max(vec.Flat(squared)))
 }
 
 // candidates packs the centres that could win a point. If the nearest to the
@@ -72,7 +72,7 @@ func (b *block) candidates(s *scratch, centres *mat.Dense, book *Codebook, all [
 	}
 	s.squared = zeroed(s.squared, len(book.squared))
 	vec.TileDistances(s.squared, book.tiles, b.middle)
-	squared := flat(s.squared)[:book.size]
+	squared := vec.Flat(s.squared)[:book.size]
 	reach := math.Sqrt(floats.Min(squared)) + 2*b.radius
 	limit := reach*reach*(1+1e-6) + 1e-300 // room for rounding and underflow
 	s.chosen = s.chosen[:0]

@@ -48,7 +48,7 @@ func (c *Codebook) Squared(x []float64) []float64 {
 	} else {
 		vec.TileDistances(c.squared, c.tiles, x)
 	}
-	return flat(c.squared)[:c.size]
+	return vec.Flat(c.squared)[:c.size]
 }
 
 // Nearest returns the centre nearest to x.

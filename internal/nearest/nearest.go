@@ -8,7 +8,6 @@ package nearest
 import (
 	"context"
 	"math"
-	"unsafe"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -53,7 +52,7 @@ func (r *ranking) match(rank, lane int) Match { return Match{int(r[2*rank+1][lan
 // search finds one or two ranks for each point i, and says whether its tile has a missing value.
 func search(ctx context.Context, jobs int, points, centres *mat.Dense, ranks int, found func(i, lane int, best *ranking, missing bool)) error {
 	rows, dims := points.Dims()
-	packed := pack(nil, centres, count(centres.RawMatrix().Rows))
+	packed := pack(nil, centres, indices(centres.RawMatrix().Rows))
 	return parallel.For(ctx, jobs, pieces(rows, blockRows), func(_, b int) error {
 		tile, best := make([]vec.Row, dims), new(ranking)
 		for start := b * blockRows; start < min(rows, (b+1)*blockRows); start += vec.Lanes {
@@ -61,7 +60,7 @@ func search(ctx context.Context, jobs int, points, centres *mat.Dense, ranks int
 			for lane := range lanes {
 				setLane(tile, lane, points.RawRowView(start+lane))
 			}
-			missing := hasMissing(flat(tile))
+			missing := hasMissing(vec.Flat(tile))
 			*best = unmatched
 			offer(best[:2*ranks], tile, packed, missing)
 			for lane := range lanes {
@@ -119,14 +118,11 @@ func setLane(tile []vec.Row, lane int, point []float64) {
 // hasMissing relies on a sum being NaN if any term is.
 func hasMissing(x []float64) bool { return math.IsNaN(floats.Sum(x)) }
 
-// flat returns the numbers of some rows, in the same memory.
-func flat(rows []vec.Row) []float64 { return unsafe.Slice(&rows[0][0], len(rows)*vec.Lanes) }
-
 // pieces returns how many pieces of a size cover n.
 func pieces(n, size int) int { return (n + size - 1) / size }
 
-// count returns 0, 1, …, n − 1.
-func count(n int) []int {
+// indices returns 0, 1, …, n − 1.
+func indices(n int) []int {
 	numbers := make([]int, n)
 	for i := range numbers {
 		numbers[i] = i

@@ -84,7 +84,7 @@ func group(ctx context.Context, jobs int, points *mat.Dense, centres int) ([][]i
 // changed hands. The centres must stay as they are until Means has been called.
 func (p *Partition) Assign(ctx context.Context, centres *mat.Dense) (changed bool, err error) {
 	p.centres = centres
-	all, book := pack(nil, centres, count(centres.RawMatrix().Rows)), NewCodebook(centres)
+	all, book := pack(nil, centres, indices(centres.RawMatrix().Rows)), NewCodebook(centres)
 	err = parallel.For(ctx, p.jobs, len(p.blocks), func(worker, n int) error {
 		b, s := &p.blocks[n], &p.scratch[worker]
 		b.match(b.candidates(s, centres, book, all))
