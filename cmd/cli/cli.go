@@ -25,6 +25,7 @@ import (
 // It catches no signal. Ctrl-C and SIGTERM end the process at once, whatever
 // is running, and files are written so that this harms none of them.
 func Main(extra ...*model.Type) {
+	limitGarbage()
 	types := append(builtinTypes(), extra...)
 	if err := model.CheckTypes(types...); err != nil {
 		tell(os.Stderr, "cogsim: ", err.Error())
