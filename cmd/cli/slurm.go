@@ -71,10 +71,10 @@ func (f *jobFlags) submit(ctx context.Context, list *job.List) error {
 	}
 	defer program.Close()
 	s, err := request.Submit(ctx, program)
-	if err != nil {
-		return err
+	if s != nil {
+		err = cmp.Or(err, f.announce(list))
 	}
-	if err := f.announce(list); err != nil {
+	if err != nil {
 		return err
 	}
 	what := fmt.Sprintf("All the work is saved already. Submitted its merge as job %s.", s.Merge)

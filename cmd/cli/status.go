@@ -114,6 +114,8 @@ func (s *jobStatus) addTask(submission *slurm.Submission, task int, state slurm.
 		p.state = stateWaiting
 	case p.shard == nil && s.Missing(job.Shard{}) > 0:
 		return // it had nothing to merge, and the tasks tell why
+	case p.shard == nil && ending == "" && (state == "" || state == "completed"):
+		return // nothing went wrong in it, whatever has become of the result
 	case ending == "" && state != "" && state != "failed":
 		p.state, p.message = stateFailed, "Slurm gives its state as "+string(state)
 	case ending == "":

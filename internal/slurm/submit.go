@@ -53,6 +53,8 @@ func (r *Request) script(name string) string {
 	line := Quote(slices.Concat([]string{filepath.Join(folderOf(r.Dir), programFile)}, r.Args)...) + ` --jobs="${SLURM_CPUS_PER_TASK:-1}"`
 	if name == tasksScript {
 		line += fmt.Sprintf(` --shard="$SLURM_ARRAY_TASK_ID/%d"`, r.Shards)
+	} else {
+		line += " >/dev/null" // the result is in the folder, and the log is for what goes wrong
 	}
 	return fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s\n", Quote(r.WorkDir), line)
 }
@@ -115,6 +117,7 @@ func (r *Request) Preview() string {
 
 // Submit copies the program to the output folder, and queues the jobs that run
 // it. It refuses while jobs of the folder's last submission are in the queue.
+// It returns a submission, even with an error, if it has queued anything.
 func (r *Request) Submit(ctx context.Context, program io.Reader) (*Submission, error) {
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return nil, errors.New("there is no sbatch on this machine; run this on the cluster's login node, or use --shard with another scheduler")
@@ -138,13 +141,14 @@ func (r *Request) Submit(ctx context.Context, program io.Reader) (*Submission, e
 	// The name is on record before any job has it, so that no job can be lost.
 	s := &Submission{Format: recordFormat, Name: "cogsim-" + strings.ToLower(rand.Text()[:8]), Job: r.Job, Shards: r.Shards, Tasks: r.Tasks, dir: r.Dir}
 	if err := r.prepare(program, s); err != nil {
+		_ = os.RemoveAll(folder) // half a program is of no use
 		return nil, fmt.Errorf("cannot save to %s: %w", r.Dir, err)
 	}
 	for _, script := range r.scripts() {
 		id, err := s.submit(ctx, r.sbatch(script, s))
 		switch {
 		case err != nil && s.Array != "":
-			return nil, fmt.Errorf("the tasks were submitted as job %s, but not their merge: %w\nrun the same command again when they have ended", s.Array, err)
+			return s, fmt.Errorf("the tasks were submitted as job %s, but not their merge: %w\nrun the same command again when they have ended", s.Array, err)
 		case err != nil:
 			return nil, err
 		case script == tasksScript:
@@ -153,7 +157,7 @@ func (r *Request) Submit(ctx context.Context, program io.Reader) (*Submission, e
 			s.Merge = id
 		}
 		if err := s.store(); err != nil {
-			return nil, fmt.Errorf("job %s was submitted, but cannot be recorded: %w", id, err)
+			return s, fmt.Errorf("job %s was submitted, but cannot be recorded: %w", id, err)
 		}
 	}
 	return s, nil
