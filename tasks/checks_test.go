@@ -3,8 +3,10 @@ package tasks_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/cogsim-go/cogsim/internal/mangle"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
@@ -54,4 +56,18 @@ func TestAmbiguousLabels(t *testing.T) {
 	s := mustParse(t, append(design, withCheck("stimulus=1.0:B > b':B, b':response=1"))...)
 	margin, _ := s.Checks[0].Judge([]float64{0, 0, 0, 0, 0, 8, 0, 0, 2, 1})
 	equal(t, margin, 6)
+}
+
+// Any check is refused, or it has a margin, and fails where all rows are equal.
+func FuzzCheck(f *testing.F) {
+	examples := []string{"a:A, b:A > new:B > a:B", "block=1-2 < train:block=4", `stimulus='a':response=A > "b" : A`, "correct > test:A"}
+	mangle.Fuzz(f, examples, 50, func(t *testing.T, check string) {
+		s, err := tasks.Parse("s.toml", []byte(edited(withCheck(check))))
+		if err != nil {
+			return
+		}
+		if margin, holds := s.Checks[0].Judge(slices.Repeat([]float64{0.5}, len(s.Rows))); margin != 0 || holds {
+			t.Errorf("equal rows give the margin %v", margin)
+		}
+	})
 }

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cogsim-go/cogsim/fit"
+	"github.com/cogsim-go/cogsim/internal/mangle"
+	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/report"
+	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/tabulate"
+	"github.com/cogsim-go/cogsim/internal/view"
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+const (
+	fuzzDesign = `dimensions = ["x", "y"]
+checks = ["a:A > b:A"]
+stimuli = { a = [0, 1], b = [1, 0], c = [1, nan] }
+categories = { A = { a = 2, c = 1 }, B = ["b", "c"] }
+phases = [{ name = "train", blocks = 3, repeats = 1 }, { name = "test", show = "all", feedback = false }]
+`
+	fuzzCounts = `[observed]
+phase = "test"
+response = "A"
+n = 20
+rows = [{ stimulus = "a", p = 0.8 }, { stimulus = "b", count = 3, block = "1-1" }]
+`
+)
+
+// Any study is refused, or it runs and gives tables that can be shown.
+func FuzzStudy(f *testing.F) {
+	examples := []string{
+		fuzzDesign + fuzzCounts + "[models]\nalcove = { c = { start = 2, min = 1, max = 9 }, r = 2, nodes = \"grid:3\", absent = 0 }\nexit = { power = 2 }",
+		fuzzDesign + fuzzCounts + "[models]\ngcm = { attention = [0.2, 0.8], bias = {}, decay = 0.5, q = 2 }\nprototype = { lapse = 0.1, label = \"P\" }\n[fit]\nloss = \"sse\"",
+		"scale = \"range\"\n" + fuzzDesign + "[conditions.I]\n[conditions.II]\nphases = [{ name = \"train\", trials = 9 }]\n[models]\nsustain = { eta = { by = \"condition\" } }",
+		fuzzDesign + "[models]\nm = { type = \"configural-cue\", order = 2, update = \"block\" }\ncomponent-cue = { response = \"ratio\", background = 0 }\nalcove = { nodes = \"som:1x2\" }",
+	}
+	types := builtinTypes()
+	mangle.Fuzz(f, examples, 100, func(t *testing.T, text string) {
+		if strings.ContainsAny(text, `/\`) {
+			t.Skip("the study might name files outside its folder")
+		}
+		study, err := tasks.Parse("absent/s.toml", []byte(text))
+		if err != nil {
+			return
+		}
+		models, _, err := (&studyFlags{types: types}).bind(study, "", nil)
+		if err != nil || model.CheckNames(models) != nil {
+			return
+		}
+		fit.Warnings(study, models)
+		if fit.Check(study, models) != nil {
+			return
+		}
+		show(t, tabulate.Check(study, models), view.Check)
+		for _, task := range study.Tasks {
+			if task.Len() > 500 {
+				return
+			}
+		}
+		study.Learners = 3
+		if found, err := fit.Run(t.Context(), study, fit.WithBaseline(study, models), fit.Options{Jobs: 1}); err == nil {
+			show(t, tabulate.Fit(found), view.Fit)
+		} else if strings.Contains(err.Error(), "panics") {
+			t.Error(err)
+		}
+	})
+}
+
+func show(t *testing.T, r *result.Result, view func(*result.Result) render.View) {
+	t.Helper()
+	for _, format := range []string{render.Markdown, render.JSON} {
+		if err := render.Write(io.Discard, format, r, view); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// Any result is refused, or it can be stored again unchanged, and its report is drawn or refused.
+func FuzzResult(f *testing.F) {
+	dir := f.TempDir()
+	for name, text := range map[string]string{
+		"s.toml": fuzzDesign + fuzzCounts + "[models.prototype]\nattention = [1, 1]",
+		"d.csv":  "x,y,z,k\n0,0,1,a\n0,1,2,b\n1,0,4,b\n1,1,3,a\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			f.Fatal(err)
+		}
+	}
+	var examples []string
+	for _, line := range []string{
+		"fit s.toml --learners 2", "patterns s.toml --samples 2 --learners 2", "recover s.toml --participants 2 --learners 2",
+		"som d.csv --label k --grid 2x2", "rbf d.csv --target k",
+	} {
+		examples = append(examples, resultOf(f, dir, line))
+	}
+	mangle.Fuzz(f, examples, 4, func(t *testing.T, text string) {
+		r, err := result.ReadJSON([]byte(text))
+		if err != nil {
+			return
+		}
+		var first, second bytes.Buffer
+		if err := r.WriteJSON(&first); err != nil {
+			t.Fatal(err)
+		}
+		again, err := result.ReadJSON(first.Bytes())
+		if err != nil || again.WriteJSON(&second) != nil || first.String() != second.String() {
+			t.Fatalf("it is not read back as it was stored: %v", err)
+		}
+		show(t, r, render.Tables)
+		if files, err := report.Files(t.Context(), r, 1); err == nil && files[0].Name != report.Page {
+			t.Error("there is no report")
+		}
+	})
+}
+
+// resultOf returns what a command on a file in dir prints as JSON.
+func resultOf(f *testing.F, dir, line string) string {
+	args := strings.Fields(line + " --format json")
+	args[1] = filepath.Join(dir, args[1])
+	var out strings.Builder
+	for _, cmd := range commands(builtinTypes()) {
+		if cmd.Name() == args[0] {
+			cmd.SetArgs(args[1:])
+			cmd.SetOut(&out)
+			cmd.SetErr(io.Discard)
+			if err := cmd.Execute(); err != nil {
+				f.Fatal(err)
+			}
+		}
+	}
+	return out.String()
+}
