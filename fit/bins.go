@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/vec"
@@ -14,6 +15,7 @@ type binning struct {
 	bins   []bin
 	wanted []bool // by block: whether it has bins
 	blocks []blockBins
+	bytes  int // about what all this takes
 }
 
 // blockBins are the bins of one block.
@@ -28,9 +30,10 @@ type bin struct {
 	truth int
 }
 
-// newBinning takes the indices of the cells that can select the task's trials.
-func newBinning(task *tasks.Task, cells []cell, candidates []int) binning {
+// newBinning takes the indices of the cells that can select the task's trials, and the bytes that it may use.
+func newBinning(task *tasks.Task, cells []cell, candidates []int, room int) (binning, error) {
 	b := binning{blocks: make([]blockBins, len(task.Blocks)), wanted: make([]bool, len(task.Blocks))}
+	b.bytes = entryBytes * len(task.Blocks)
 	// A cell joins the covering ones at its first block of a phase, and leaves after its last.
 	type entry struct {
 		phase string
@@ -55,9 +58,19 @@ func newBinning(task *tasks.Task, cells []cell, candidates []int) binning {
 		default:
 			b.blocks[i] = b.blocks[i-1] // the blocks of a phase have the same items
 		}
+		const fix = "use fewer and longer blocks, or give [observed] rows for ranges of blocks"
+		switch {
+		case len(b.bins)*len(task.Categories) > maxSums:
+			return b, fmt.Errorf("groups of trials, counted once for each right answer, × %d categories are above the limit of %d; %s", len(task.Categories), maxSums, fix)
+		case b.bytes > room:
+			return b, fmt.Errorf("matching each participant's rows with the blocks and their items needs more than the limit of %d MiB; %s", maxBinning>>20, fix)
+		}
 	}
-	return b
+	return b, nil
 }
+
+// entryBytes is the size of a bin or a blockBins, without what it points to.
+const entryBytes = 40
 
 func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, covering []int) blockBins {
 	byStimulus := map[string][]int{}
@@ -70,6 +83,7 @@ func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, co
 	}
 	index := map[kind]int{}
 	ofItem := slices.Repeat([]float64{tasks.None}, len(task.Items))
+	b.bytes += 8 * len(ofItem)
 	block.EachItem(func(item int, _ float64) {
 		k := kind{truth: task.Items[item].Category}
 		members := byStimulus[""]
@@ -82,6 +96,7 @@ func (b *binning) addBins(task *tasks.Task, block *tasks.Block, cells []cell, co
 		if _, ok := index[k]; !ok {
 			index[k] = len(b.bins)
 			b.bins = append(b.bins, bin{members, k.truth})
+			b.bytes += entryBytes + 8*len(members)
 		}
 		ofItem[item] = float64(index[k])
 	})

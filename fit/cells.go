@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -63,7 +64,7 @@ type count struct {
 }
 
 // groupDatasets returns one dataset for each participant whose counts are given, or one for all.
-func groupDatasets(study *tasks.Study) []*dataset {
+func groupDatasets(study *tasks.Study) ([]*dataset, error) {
 	cells := make([]cell, len(study.Cells))
 	for i, row := range study.Rows {
 		cells[row.Cell].rows = append(cells[row.Cell].rows, i)
@@ -75,7 +76,7 @@ func groupDatasets(study *tasks.Study) []*dataset {
 		}
 	}
 	names, groups := groupBy(cells, func(c cell) string { return owner(study, c.Participant) })
-	datasets := make([]*dataset, len(groups))
+	datasets, room := make([]*dataset, len(groups)), maxBinning
 	for i, group := range groups {
 		d := &dataset{study: study, name: names[i], cells: group}
 		byCondition := map[string][]int{}
@@ -87,13 +88,20 @@ func groupDatasets(study *tasks.Study) []*dataset {
 			if task.Condition != "" {
 				candidates = slices.Concat(candidates, byCondition[task.Condition])
 			}
-			if b := newBinning(task, group, candidates); len(b.bins) > 0 {
+			if len(candidates) == 0 {
+				continue
+			}
+			b, err := newBinning(task, group, candidates, room)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", study.File, err)
+			}
+			if room -= b.bytes; len(b.bins) > 0 {
 				d.tasks, d.bins = append(d.tasks, task), append(d.bins, b)
 			}
 		}
 		datasets[i] = d
 	}
-	return datasets
+	return datasets, nil
 }
 
 func (c *cell) count(study *tasks.Study) {

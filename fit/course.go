@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/parallel"
-	"github.com/cogsim-go/cogsim/internal/random"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -81,14 +80,11 @@ func (c *Course) follow(e *Estimate, task int) error {
 	if c.Learners = 1; t.Shuffles() || t.Draws() {
 		c.Learners = min(courseLearners, u.study.Learners)
 	}
-	orders := make([][]int32, c.Learners)
-	for i := range orders {
-		orders[i] = make([]int32, t.Len())
-		t.Order(orders[i], random.Nth(u.streamKey(task, u.reported()), uint64(i)))
-	}
-	err := u.newPool().with(task, [][]float64{e.values}, func(r *model.Runner) {
+	s := u.newSimulator(1)
+	err := s.with(task, [][]float64{e.values}, func(r *model.Runner) {
 		if tracer, ok := r.Cohort.(model.Tracer); ok {
-			for cohort := range slices.Chunk(orders, model.Lanes) {
+			for first := 0; first < c.Learners; first += model.Lanes {
+				cohort := s.deal(0, task, u.reported(), first, min(model.Lanes, c.Learners-first))
 				r.Run(cohort, &model.Listener{Blocks: make([]bool, len(t.Blocks)), Before: func(trial int) { c.add(tracer.State(), trial, len(cohort)) }})
 			}
 		}

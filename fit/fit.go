@@ -69,7 +69,7 @@ func Fit(ctx context.Context, study *tasks.Study, models []*model.Spec, o Option
 func Each(ctx context.Context, units []*Unit, o Options, work func(i int, o Options) error) error {
 	outer, inner := 1, o.Jobs
 	if len(units) > 0 && units[0].Participant != "" && len(units) >= 2*parallel.Workers(o.Jobs) {
-		outer, inner = o.Jobs, 1
+		outer, inner = units[0].workers(o.Jobs), 1
 	}
 	total := costOf(units)
 	return parallel.For(ctx, outer, len(units), func(_, i int) error {

@@ -46,6 +46,8 @@ func (u *Unit) pattern(ctx context.Context, n int, o Options) (Pattern, error) {
 	if u.space.dims == 0 {
 		n = 1
 	}
+	// Each worker holds a cohort's tallies.
+	o.Jobs = max(1, min(u.workers(o.Jobs), workersBudget/(rowBytes*len(u.study.Cells)*len(newTally(u.study)))))
 	p := Pattern{Spec: u.Model, Holds: make([]int, len(u.study.Checks))}
 	// A wave of cohorts runs in parallel; its size only bounds the memory.
 	const wave = 256 * model.Lanes

@@ -121,21 +121,27 @@ func CheckSimulation(study *tasks.Study, models []*model.Spec, fitted bool, n in
 // simulatedSeats returns a simulation's seats, and its number of people for each model.
 func simulatedSeats(study *tasks.Study, models []*model.Spec, fitted bool, n int) (seats []seat, people int, err error) {
 	if seats = seatsOf(designOf(study)); fitted {
-		seats = seatsOf(datasetsOf(study))
+		datasets, err := datasetsOf(study)
+		if err != nil {
+			return nil, 0, err
+		}
+		seats = seatsOf(datasets)
 	}
 	if people = headcount(study, seats, n); n == 0 {
 		people = len(seats)
 	}
-	runs, trials := 0, 0
+	runs, trials, values := 0, 0, 0
 	for i, s := range seats {
 		times := (people + len(seats) - 1 - i) / len(seats) * len(models)
 		for _, t := range s.tasks {
-			runs, trials = runs+times, trials+times*t.Len()
+			runs, trials, values = runs+times, trials+times*t.Len(), values+times*trialValues(t, 0)
 		}
 	}
 	if runs > tasks.MaxReplays || trials > tasks.MaxReplayedTrials {
 		err = fmt.Errorf("%d participants (counted once for each condition) with %d trials are above the limits of trial-level data, %d and %d; simulate fewer people or models",
 			runs, trials, tasks.MaxReplays, tasks.MaxReplayedTrials)
+	} else if values > maxTrialValues {
+		err = fmt.Errorf("%d trials with their features are %d values, above the limit of %d; simulate fewer people or models", trials, values, maxTrialValues)
 	}
 	return seats, people, err
 }

@@ -39,6 +39,9 @@ func (p Plan) Units(study *tasks.Study, models []*model.Spec) ([]*Unit, error) {
 	units, err := Units(study, models)
 	for _, u := range units {
 		u.Plan = p
+		if err := u.checkFree(); err != nil {
+			return nil, err
+		}
 	}
 	return units, err
 }

@@ -82,7 +82,9 @@ type Refit struct {
 func (r Recovery) seats() (seats []seat, n int, datasets []*dataset, err error) {
 	const people, groups = 100, 20
 	if datasets = designOf(r.Study); r.NeedsFit() || r.Counts() {
-		datasets = datasetsOf(r.Study)
+		if datasets, err = datasetsOf(r.Study); err != nil {
+			return nil, 0, nil, err
+		}
 	}
 	if n = r.N; r.Counts() || r.Study.TrialLevel {
 		for i, d := range datasets {
@@ -145,13 +147,13 @@ func (r Recovery) Refits(fitted *Result) ([]*Refit, error) {
 
 // Run does the whole recovery.
 func (r Recovery) Run(ctx context.Context, o Options) (*Recovered, error) {
-	_, n, _, err := r.seats()
+	_, n, datasets, err := r.seats()
 	if err != nil {
 		return nil, err
 	}
 	var fitted *Result
 	if r.NeedsFit() {
-		data := float64(len(datasetsOf(r.Study)))
+		data := float64(len(datasets))
 		share := data / (data + float64(n*len(r.Models)))
 		if fitted, err = Fit(ctx, r.Study, r.Generators(), o.Part(share)); err != nil {
 			return nil, err
@@ -175,6 +177,9 @@ func (r Recovery) Run(ctx context.Context, o Options) (*Recovered, error) {
 
 // EachRefit calls work for every refit, with the options that it should use.
 func EachRefit(ctx context.Context, refits []*Refit, o Options, work func(i int, o Options) error) error {
+	if len(refits) > 0 && refits[0].data != nil {
+		o.Jobs = refits[0].data.workers(o.Jobs)
+	}
 	return parallel.For(ctx, o.Jobs, len(refits), func(_, i int) error {
 		part := o.Part(1 / float64(len(refits)))
 		part.Jobs = max(1, parallel.Workers(o.Jobs)/len(refits))
@@ -226,6 +231,9 @@ func (r *Refit) Solve(ctx context.Context, o Options) (out Outcome, err error) {
 		return out, err
 	}
 	u := units[0]
+	if err := u.checkFree(); err != nil {
+		return out, err
+	}
 	best, err := u.best(ctx, o)
 	if err != nil {
 		return out, err

@@ -60,7 +60,7 @@ type simulator struct {
 }
 
 func (u *Unit) newSimulator(jobs int) *simulator {
-	jobs = parallel.Workers(jobs)
+	jobs = u.workers(jobs)
 	return &simulator{runnerPool: u.newPool(), jobs: jobs, orders: make([][][]int32, jobs), done: func(float64) {}}
 }
 
@@ -81,8 +81,8 @@ const (
 	fewCandidates   = 11 // up to here, lanes are better filled with learners
 )
 
-func (s *simulator) pieces(candidates int, from sample) []piece {
-	var pieces []piece
+// eachPiece divides the work, and stops at visit's first error.
+func (s *simulator) eachPiece(candidates int, from sample, visit func(piece) error) error {
 	for task := range s.unit.tasks {
 		learners := s.unit.learners(task, from)
 		width, size := model.Lanes, cohortsPerPiece
@@ -95,15 +95,18 @@ func (s *simulator) pieces(candidates int, from sample) []piece {
 				if width == 1 && n > model.Lanes {
 					n -= n % model.Lanes // a part-filled cohort is a piece of its own
 				}
-				pieces = append(pieces, piece{
+				err := visit(piece{
 					task: task, candidate: candidate, candidates: min(width, candidates-candidate),
 					learner: learner, learners: n, weight: 1 / float64(learners),
 				})
+				if err != nil {
+					return err
+				}
 				learner += n
 			}
 		}
 	}
-	return pieces
+	return nil
 }
 
 // tallies simulates each candidate, and returns a tally for each candidate and cell.
@@ -113,34 +116,39 @@ func (s *simulator) tallies(ctx context.Context, candidates [][]float64, from sa
 
 	// A wave of pieces runs in parallel; its size only bounds the memory.
 	const waveRows = 1 << 16
-	var memory []model.Row
-	pieces := s.pieces(len(candidates), from)
-	for rest := pieces; len(rest) > 0; {
-		n, rows := 0, 0
-		for ; n < len(rest) && (rows < waveRows || n < s.jobs); n++ {
-			rows += s.rows(&rest[n])
-		}
-		wave := rest[:n]
+	var (
+		wave   []piece
+		rows   int
+		memory []model.Row
+	)
+	runWave := func() error {
 		memory = append(memory[:0], make([]model.Row, rows)...)
-		for i, free := 0, memory; i < n; i++ {
+		for i, free := 0, memory; i < len(wave); i++ {
 			wave[i].sums, free = free[:s.rows(&wave[i])], free[s.rows(&wave[i]):]
 		}
-		err := parallel.For(ctx, s.jobs, n, func(worker, i int) error {
+		err := parallel.For(ctx, s.jobs, len(wave), func(worker, i int) error {
 			p := &wave[i]
-			defer s.done(1 / float64(len(pieces)))
+			defer s.done(float64(p.candidates*p.learners) * p.weight / float64(len(candidates)*len(u.tasks)))
 			return s.with(p.task, candidates[p.candidate:][:p.candidates], func(r *model.Runner) {
 				s.run(r, worker, p, from)
 			})
 		})
-		if err != nil {
-			return nil, err
-		}
 		for i := range wave {
 			s.collect(tallies, &wave[i])
 		}
-		rest = rest[n:]
+		wave, rows = wave[:0], 0
+		return err
 	}
-	return tallies, nil
+	err := s.eachPiece(len(candidates), from, func(p piece) error {
+		if wave, rows = append(wave, p), rows+s.rows(&p); rows < waveRows || len(wave) < s.jobs {
+			return nil
+		}
+		return runWave()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tallies, runWave()
 }
 
 func (s *simulator) rows(p *piece) int {

@@ -3,6 +3,7 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -44,12 +45,19 @@ func owner(study *tasks.Study, participant string) string {
 
 // Units divides a study into units, model by model and then participant by participant.
 func Units(study *tasks.Study, models []*model.Spec) ([]*Unit, error) {
-	return unitsOf(datasetsOf(study), models)
+	datasets, err := datasetsOf(study)
+	if err := cmp.Or(err, checkUnits(study, len(models), len(datasets))); err != nil {
+		return nil, err
+	}
+	return unitsOf(datasets, models)
 }
 
-func datasetsOf(study *tasks.Study) []*dataset {
+func datasetsOf(study *tasks.Study) ([]*dataset, error) {
+	if cells, categories := len(study.Cells), len(study.Categories); cells*categories > maxSums {
+		return nil, fmt.Errorf("%s: %d groups of trials × %d categories are above the limit of %d; report fewer blocks, stimuli or people", study.File, cells, categories, maxSums)
+	}
 	if study.TrialLevel {
-		return trialDatasets(study)
+		return trialDatasets(study), nil
 	}
 	return groupDatasets(study)
 }
@@ -116,6 +124,7 @@ type runnerPool struct {
 	unit *Unit
 	mu   sync.Mutex
 	idle map[int][]*model.Runner // by task
+	size int                     // of the idle runners, in bytes
 }
 
 func (u *Unit) newPool() *runnerPool { return &runnerPool{unit: u, idle: map[int][]*model.Runner{}} }
@@ -123,13 +132,14 @@ func (u *Unit) newPool() *runnerPool { return &runnerPool{unit: u, idle: map[int
 // with calls use with a runner for a task, loaded with up to one candidate a lane.
 func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runner)) (err error) {
 	var r *model.Runner
+	t := p.unit.tasks[task]
 	p.mu.Lock()
 	if idle := p.idle[task]; len(idle) > 0 {
 		r, p.idle[task] = idle[len(idle)-1], idle[:len(idle)-1]
+		p.size -= runnerBytes(t)
 	}
 	p.mu.Unlock()
 
-	t := p.unit.tasks[task]
 	if r == nil {
 		if r, err = model.NewRunner(p.unit.Model, t, p.unit.study.Seed); err != nil {
 			return err
@@ -141,7 +151,9 @@ func (p *runnerPool) with(task int, candidates [][]float64, use func(*model.Runn
 	}
 
 	p.mu.Lock()
-	p.idle[task] = append(p.idle[task], r)
+	if p.size < poolBudget {
+		p.idle[task], p.size = append(p.idle[task], r), p.size+runnerBytes(t)
+	}
 	p.mu.Unlock()
 	return nil
 }

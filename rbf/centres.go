@@ -113,8 +113,10 @@ func (c Centres) check() error {
 		return fmt.Errorf("cannot place %d centres; ask for 1 to %d", c.Count, MaxUnits)
 	case c.Method == Grid && c.Count == 0:
 		return errors.New("a grid needs the number of centres along each input, as in grid:10")
-	case c.Method.takesLattice() && (c.Rows < 1 || c.Cols < 1 || c.Rows > MaxUnits/c.Cols):
-		return fmt.Errorf("a map needs its rows and columns, as in %s:5x5, for up to %d units", c.Method, MaxUnits)
+	case c.Method.takesLattice() && (c.Rows < 1 || c.Cols < 1):
+		return fmt.Errorf("a map needs its rows and columns, as in %s:5x5", c.Method)
+	case c.Method.takesLattice() && c.Rows > MaxUnits/c.Cols:
+		return fmt.Errorf("a map of %d×%d is over the limit of %d centres", c.Rows, c.Cols, MaxUnits)
 	}
 	return nil
 }

@@ -55,6 +55,21 @@ func TrainClassifier(ctx context.Context, x mat.Matrix, labels []string, setting
 	return train(ctx, x, y, classes, settings)
 }
 
+// Check reports whether the settings would place too many centres among the rows
+// of x, or need too much memory for so many outputs. It trains nothing.
+func (s Settings) Check(x mat.Matrix, outputs int) error {
+	s, err := s.withDefaults()
+	if err != nil {
+		return err
+	}
+	inputs, err := checked("inputs", x)
+	if err != nil {
+		return err
+	}
+	_, err = (&trainer{x: inputs, y: linalg.Matrix{Cols: outputs}, views: map[Scaling]*view{}}).units(s)
+	return err
+}
+
 func labelValue(label string) float64 {
 	if value, err := strconv.ParseFloat(label, 64); err == nil && !math.IsNaN(value) {
 		return value

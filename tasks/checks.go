@@ -64,7 +64,7 @@ func (l *loader) readChecks() {
 	for _, v := range checks {
 		check, err := newCheck(v.Text(""), labels)
 		if err != nil {
-			v.Errorf("in %s: %w", v.Raw(), err)
+			v.Errorf("in %.200s: %w", v.Raw(), err)
 			return
 		}
 		l.study.Checks = append(l.study.Checks, check)

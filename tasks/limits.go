@@ -14,4 +14,6 @@ const (
 	MaxItems      = 1_000_000  // stimuli that a phase can show, once for each of their categories, summed likewise
 	MaxRows       = 1_000_000  // observed or predicted
 	MaxChecks     = 1_000
+	MaxLabelRows  = 50_000_000 // the labels in all checks, times the rows
+	MaxModels     = 1_000
 )

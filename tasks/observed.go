@@ -81,7 +81,11 @@ func readObservation(table tomlfile.Value) observation {
 		}
 	}
 	for i, field := range o.numbers() {
-		*field = table.Get(numberKeys[i]).Float(math.NaN())
+		v := table.Get(numberKeys[i])
+		if v.IsString() && table.Get("file").Exists() {
+			v.Errorf("expected a number for every row, found %s; to read it from the file, remove this key and head the column %s", v.Raw(), numberKeys[i])
+		}
+		*field = v.Float(math.NaN())
 	}
 	return o
 }
@@ -99,7 +103,7 @@ func (l *loader) readObservedFile(b *cellBuilder, table tomlfile.Value) {
 		columns[i] = r.Find(key)
 	}
 	if r.Find("p") < 0 && r.Find("count") < 0 {
-		file.Errorf("%s has no column p or count; its columns are %s", r.Name, suggest.List(r.Header()))
+		file.Errorf("%s has no column p or count; its columns are %s; give one of those two headings to the column that holds the data", r.Name, suggest.List(r.Header()))
 	}
 	for i, name := range r.Header() {
 		if name != "" && !slices.Contains(columns, i) {

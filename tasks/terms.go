@@ -12,6 +12,7 @@ import (
 type rowLabels struct {
 	study   *Study
 	columns []labelColumn
+	sought  int // labels so far
 }
 
 type labelColumn struct {
@@ -47,6 +48,9 @@ func labelRows(s *Study) *rowLabels {
 
 // resolve returns the rows that carry all the labels.
 func (r *rowLabels) resolve(labels []label) (term, error) {
+	if r.sought += len(labels); r.sought*len(r.study.Rows) > MaxLabelRows {
+		return nil, fmt.Errorf("the checks' labels × %d rows are above the limit of %d; use fewer checks", len(r.study.Rows), MaxLabelRows)
+	}
 	var rows []int
 	for i, l := range labels {
 		carry, err := r.carrying(l)
@@ -66,8 +70,10 @@ func (r *rowLabels) resolve(labels []label) (term, error) {
 		return nil, fmt.Errorf("no row of the predictions is labelled %s; a term's labels must all stand in one row", written)
 	}
 	var responses names
-	for _, row := range rows {
-		responses.add(r.study.ResponseName(r.study.Rows[row].Response))
+	for i, row := range rows {
+		if response := r.study.Rows[row].Response; i == 0 || response != r.study.Rows[rows[i-1]].Response {
+			responses.add(r.study.ResponseName(response))
+		}
 	}
 	if len(responses.list) > 1 {
 		return nil, fmt.Errorf("%s has rows for the responses %s; name one, as in %s:%s", written, suggest.List(responses.list), written, responses.list[0])

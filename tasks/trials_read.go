@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -188,7 +189,11 @@ func (r *trialReader) readStimulus(file *trialFile, design *trialDesign) (name s
 			i = design.names.find(name)
 		}
 		if i == None {
-			return "", false, r.stimulus.errorf(file, "%s (keep or drop leaves out rows that are not trials)", design.names.known.unknown("stimulus", fmt.Sprintf("%.60s", name)))
+			hint := "keep or drop leaves out rows that are not trials"
+			if base := path.Base(name); design.names.find(strings.TrimSuffix(base, path.Ext(base))) != None {
+				hint = fmt.Sprintf(`derive = { %q = { from = %[1]q, match = '([^/]+)\.\w+$' } } takes the name from the path`, r.stimulus.name)
+			}
+			return "", false, r.stimulus.errorf(file, "%s (%s)", design.names.known.unknown("stimulus", fmt.Sprintf("%.60s", name)), hint)
 		}
 		return design.stimuli[i].Name, true, nil
 	}

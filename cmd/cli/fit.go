@@ -20,7 +20,7 @@ func fitCommand(types []*model.Type) *cobra.Command {
 	folds := addWhole(cmd, "cv", 2, fit.MaxFolds, "add the nll of held-out trials, in `K` folds (trial-level data only)")
 	long := addJob(cmd, flags.out, flags.jobs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		study, models, err := flags.load(args[0], flags.out)
+		study, models, err := flags.load(args[0])
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/cogsim-go/cogsim/internal/render"
 	"github.com/cogsim-go/cogsim/internal/report"
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/saved"
 )
 
 func reportCommand() *cobra.Command {
@@ -37,7 +38,7 @@ func reportCommand() *cobra.Command {
 			return fmt.Errorf("there is no %s; name a folder that --out wrote", path)
 		}
 		err := outdir.Redo(dir, report.AllNames(), func() ([]outdir.File, error) {
-			text, err := os.ReadFile(path)
+			text, err := saved.ReadFile(path)
 			if err != nil {
 				return nil, err
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/internal/view"
 	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
 )
 
 func runCommand(types []*model.Type) *cobra.Command {
@@ -21,7 +22,7 @@ func runCommand(types []*model.Type) *cobra.Command {
 	}
 	flags := addComparison(cmd, types)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		study, models, err := flags.load(args[0], flags.out)
+		study, models, err := flags.load(args[0])
 		if err != nil {
 			return err
 		}
@@ -47,6 +48,15 @@ func addComparison(cmd *cobra.Command, types []*model.Type, moreTables ...string
 		addStudy(cmd, types), addOutput(cmd, slices.Concat(tabulate.FitTables, moreTables)...), addJobs(cmd),
 		cmd.Flags().Bool("trace", false, "add each trial's probabilities and the model's state"),
 	}
+}
+
+// load is studyFlags.load, and refuses a trace that would be too large.
+func (f *comparisonFlags) load(name string) (*tasks.Study, []*model.Spec, error) {
+	study, models, err := f.studyFlags.load(name, f.out)
+	if err == nil && *f.trace {
+		err = fit.CheckTrace(study, models)
+	}
+	return study, models, err
 }
 
 // produce does the work and delivers its tables, under some notes.

@@ -32,6 +32,7 @@ func TestMain(m *testing.M) {
 //	between FILE CELL LEAST MOST      expect a number in a range
 //	cell FILE CELL TEXT               expect a cell's text, '' if it is absent
 //	rows FILE ROWS N                  expect so many rows
+//	grow FILE BYTES                   lengthen a file with zeros
 //
 // FILE is CSV or a result in JSON, and may be stdout. ROWS is TABLE[COLUMN=TEXT,...]
 // and CELL is ROWS.COLUMN, which must select one row. The brackets are
@@ -59,6 +60,7 @@ func TestScripts(t *testing.T) {
 			"between": scriptCommand(4, expectBetween),
 			"cell":    scriptCommand(3, expectCell),
 			"rows":    scriptCommand(3, expectRows),
+			"grow":    scriptCommand(2, growFile),
 		},
 	})
 }
@@ -113,6 +115,10 @@ func expectRows(ts *testscript.TestScript, args []string) {
 	if got := len(scriptRows(ts, args[0], args[1])); strconv.Itoa(got) != args[2] {
 		ts.Fatalf("%s has %d rows, want %s", args[1], got, args[2])
 	}
+}
+
+func growFile(ts *testscript.TestScript, args []string) {
+	ts.Check(os.Truncate(ts.MkAbs(args[0]), int64(scriptNumber(ts, args[1]))))
 }
 
 func scriptNumber(ts *testscript.TestScript, text string) float64 {

@@ -158,7 +158,7 @@ func gridsOf(name string, data []byte, opts Options, names nameSet) ([]grid, err
 	if bytes.HasPrefix(text, []byte("*** Header Start ***")) {
 		return nil, errors.New("this is E-Prime's log, which is no table; export the data from E-DataAid as tab-separated text")
 	}
-	if !startsJSON.Match(text) && !strings.EqualFold(path.Ext(name), ".json") {
+	if !startsJSON.Match(text[:min(len(text), 1<<16)]) && !strings.EqualFold(path.Ext(name), ".json") {
 		return textGrids(text)
 	}
 	if len(opts.Columns) > 0 {

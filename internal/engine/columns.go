@@ -20,7 +20,7 @@ func (j *Job) namedColumns() []string {
 func (j *Job) checkColumns() error {
 	switch {
 	case j.Kind == Network && j.targets == nil:
-		return errors.New("there is no target; name the column to predict")
+		return errors.New("there is no target; name the column to predict with --target, or in a study as target under [data]")
 	case j.inputs != nil && j.ignore != nil:
 		return errors.New("both inputs and ignore choose the inputs; keep one")
 	case j.classify != nil && *j.classify && len(j.targets) > 1:

@@ -30,11 +30,16 @@ func (j *Job) checkNetwork() error {
 	return j.networkSettings().Validate()
 }
 
-func (j *Job) trainNetwork(ctx context.Context, in *input, o *outcome) error {
-	s, d := j.networkSettings(), o.train
+func (j *Job) networkSettingsFor(in *input) rbf.Settings {
+	s := j.networkSettings()
 	if j.startFile != "" {
 		s.Centres.Given = in.starts[j.startFile]
 	}
+	return s
+}
+
+func (j *Job) trainNetwork(ctx context.Context, in *input, o *outcome) error {
+	s, d := j.networkSettingsFor(in), o.train
 	var (
 		net    *rbf.Network
 		report *rbf.Report

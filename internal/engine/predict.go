@@ -7,9 +7,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/saved"
 	"github.com/cogsim-go/cogsim/rbf"
 	"github.com/cogsim-go/cogsim/som"
 )
@@ -19,7 +19,7 @@ func PredictTables() []string { return []string{"predictions", "winners", "quali
 
 // Predict answers the rows of the job's file with a saved network or map.
 func (j *Job) Predict(ctx context.Context, savedFile string) (*result.Result, error) {
-	text, err := os.ReadFile(savedFile)
+	text, err := saved.ReadFile(savedFile)
 	if err != nil {
 		return nil, err
 	}

@@ -72,10 +72,18 @@ func (j *Job) rehearse(in *input) error {
 		return err
 	}
 	train, _, err := j.divide(in)
-	if err == nil && j.Kind == Map {
+	switch {
+	case err != nil:
+		return err
+	case j.Kind == Map:
 		_, err = j.mapSettings(in, train)
+		return err
 	}
-	return err
+	outputs := len(train.targets)
+	if train.label != "" {
+		outputs = len(distinct(train.labels))
+	}
+	return j.networkSettingsFor(in).Check(train.matrix(), outputs)
 }
 
 // resolved returns the study with its columns filled in. The settings table has what each run chose.

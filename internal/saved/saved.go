@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 )
 
 // A Header says what a file holds. Embed it in the struct that is stored.
@@ -15,8 +16,31 @@ type Header struct {
 	Version int    `json:"version"`
 }
 
+// maxBytes limits a stored network, map or result.
+const maxBytes int64 = 2 << 30
+
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d GiB", maxBytes>>30)
+
 // Write stores v, whose numbers read back exactly.
-func Write(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) }
+func Write(w io.Writer, v any) error {
+	var text bytes.Buffer
+	if err := json.NewEncoder(&text).Encode(v); err != nil {
+		return err
+	}
+	if int64(text.Len()) > maxBytes {
+		return errTooLarge
+	}
+	_, err := text.WriteTo(w)
+	return err
+}
+
+// ReadFile is os.ReadFile for a stored network, map or result. It does not read one past the limit.
+func ReadFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	return os.ReadFile(path) //nolint:gosec // reading the user's file is the job
+}
 
 // Read fills v from a file of the wanted format, in any version up to the
 // wanted one. Unknown keys and nulls are errors.
