@@ -116,7 +116,7 @@ func (c Centres) check() error {
 	case c.Method.takesLattice() && (c.Rows < 1 || c.Cols < 1):
 		return fmt.Errorf("a map needs its rows and columns, as in %s:5x5", c.Method)
 	case c.Method.takesLattice() && c.Rows > MaxUnits/c.Cols:
-		return fmt.Errorf("a map of %d×%d is over the limit of %d centres", c.Rows, c.Cols, MaxUnits)
+		return fmt.Errorf("a map of %d×%d is over the limit of %d units", c.Rows, c.Cols, MaxUnits)
 	}
 	return nil
 }

@@ -12,9 +12,10 @@ import (
 // The bounds of the search, which keep it to seconds on data of any size.
 const (
 	minRowsToValidate = 10
-	searchRows        = 5000 // a sample of this many stands in for larger data
-	slowSearchRows    = 1200 // the same, where the time is cubic in the rows or no work is shared between candidates
-	bothScalingsUpTo  = 128  // centres; larger networks keep the scaling that has led so far
+	searchRows        = 5000   // a sample of this many stands in for larger data
+	slowSearchRows    = 1200   // the same, where the time is cubic in the rows or no work is shared between candidates
+	lambdaRows        = 30_000 // λ is chosen on a tenth of the rows, or a hundredth, if that leaves so many
+	bothScalingsUpTo  = 128    // centres; larger networks keep the scaling that has led so far
 
 	lowestPower, highestPower = -10, 6 // of ten, for λ
 )
@@ -37,7 +38,7 @@ type candidate struct {
 }
 
 // choose fills in what the report's settings leave open.
-func (t *trainer) choose(ctx context.Context, r *Report, classes bool) error {
+func (t *trainer) choose(ctx context.Context, r *Report, classes bool, progress meter) error {
 	s := r.Settings
 	units, err := t.units(s)
 	if err != nil {
@@ -64,12 +65,20 @@ func (t *trainer) choose(ctx context.Context, r *Report, classes bool) error {
 	case slices.Equal(r.Chosen, []string{"lambda"}):
 		rows = t.x.Rows
 	}
-	found, err := t.search(ctx, s, rows, classes)
+	sampled := 0.4 + 0.6*float64(min(rows, t.x.Rows))/float64(t.x.Rows) // the share of the work, roughly
+	found, err := t.search(ctx, s, rows, classes, progress.part(0, sampled))
 	if err == nil && rows < t.x.Rows && s.Solver == Ridge && s.Lambda == nil && !found.best.strict() {
-		// The best λ depends on the number of rows, and trying them all costs one pass.
+		// The best λ depends on the number of rows, so it is chosen again on many more.
 		s = found.best.Settings
 		s.Lambda = nil
-		found, err = t.search(ctx, s, t.x.Rows, classes)
+		tenfolds := 0
+		for rows = t.x.Rows; rows >= 10*max(lambdaRows, 4*units); rows /= 10 {
+			tenfolds++
+		}
+		if found, err = t.search(ctx, s, rows, classes, progress.part(sampled, 1)); err == nil {
+			// The same penalty for each row keeps the system as well conditioned as it was on the sample.
+			found.best.Lambda = new(math.Pow10(found.best.power + tenfolds))
+		}
 	}
 	if err != nil {
 		return err
@@ -130,7 +139,7 @@ func (t *trainer) guess(s Settings) Settings {
 	return s
 }
 
-func (t *trainer) search(ctx context.Context, fixed Settings, rows int, classes bool) (*search, error) {
+func (t *trainer) search(ctx context.Context, fixed Settings, rows int, classes bool, progress meter) (*search, error) {
 	whole := t
 	if rows < t.x.Rows && (fixed.Centres.open() || fixed.Centres.Method == AllRows) {
 		// Centres of a set number are placed once, among all the rows. The rest come from the sample.
@@ -143,7 +152,9 @@ func (t *trainer) search(ctx context.Context, fixed Settings, rows int, classes 
 		scalings = []Scaling{cmp.Or(fixed.Scale, ScaleNone)}
 	}
 	last := map[Scaling]candidate{}
-	for i, centres := range s.layouts(t == whole) {
+	layouts := s.layouts(t == whole)
+	for i, centres := range layouts {
+		progress.tell(float64(i*i) / float64(len(layouts)*len(layouts))) // the later ones cost more
 		if i > 0 && (centres.Method == AllRows || centres.Count > bothScalingsUpTo) {
 			scalings = []Scaling{s.best.Scale}
 		}

@@ -32,6 +32,7 @@ func (p problem) lms(ctx context.Context) (readout, error) {
 		if err := ctx.Err(); err != nil {
 			return readout{}, err
 		}
+		p.meter.tell(float64(epoch) / float64(p.LMS.Epochs))
 		for i := range g.Rows {
 			row, rate := i, (1-float64(epoch*g.Rows+i)/steps)/longest
 			if !p.LMS.InOrder {

@@ -2,6 +2,7 @@ package rbf
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/cogsim-go/cogsim/internal/linalg"
 	"github.com/cogsim-go/cogsim/internal/parallel"
@@ -12,6 +13,7 @@ type problem struct {
 	Settings
 	layer *layer
 	x, y  linalg.Matrix // scaled inputs, and targets less any offset
+	meter meter
 }
 
 // pick returns the problem of some of the rows. A unit on a row goes with it.
@@ -66,6 +68,12 @@ func (p problem) eachBlock(ctx context.Context, from, to, jobs int, visit func(f
 	return nil
 }
 
+// rowCounter returns a function that tells the meter of so many more rows of one pass.
+func (p problem) rowCounter() func(rows int) {
+	var done atomic.Int64
+	return func(rows int) { p.meter.tell(float64(done.Add(int64(rows))) / float64(p.x.Rows)) }
+}
+
 // partBudget bounds the numbers that all parts together keep, beyond those of a single part.
 const partBudget = 4 << 20
 
@@ -86,10 +94,12 @@ func inParts[T any](ctx context.Context, p problem, size int, work func(from, to
 // gram returns the upper triangle of [GᵀG Gᵀd].
 func (p problem) gram(ctx context.Context) (linalg.Matrix, error) {
 	rows, cols := p.columns(), p.columns()+p.y.Cols
+	done := p.rowCounter()
 	sums, err := inParts(ctx, p, rows*cols, func(from, to, jobs int) (linalg.Matrix, error) {
 		sum := linalg.New(rows, cols)
 		return sum, p.eachBlock(ctx, from, to, jobs, func(_ int, block linalg.Matrix) {
 			linalg.Product{Scale: 1, A: block, B: block, TransposeB: true, Upper: true}.AddTo(sum, jobs)
+			done(block.Cols)
 		})
 	})
 	if err != nil {
@@ -109,6 +119,7 @@ func (p problem) reduce(ctx context.Context) (linalg.Triangle, linalg.Matrix, er
 		unknowns = units
 	}
 	sides := p.columns() + p.y.Cols - unknowns
+	done := p.rowCounter()
 	parts, err := inParts(ctx, p, unknowns*(unknowns+sides), func(from, to, jobs int) (*linalg.QR, error) {
 		q := linalg.NewQR(unknowns, sides)
 		if from == 0 && !strict {
@@ -119,6 +130,7 @@ func (p problem) reduce(ctx context.Context) (linalg.Triangle, linalg.Matrix, er
 				block.Row(first + i)[i] += p.lambda()
 			}
 			q.Add(block, jobs)
+			done(block.Cols)
 		})
 	})
 	if err != nil {

@@ -35,6 +35,9 @@ type Settings struct {
 	Seed      uint64
 	Jobs      int   // cores to use, or 0 for all; it changes no result
 	MaxMemory int64 // bytes that a solve may need, or 0 for DefaultMaxMemory
+
+	// Progress, if set, is told now and then about what share of the work is done, from any goroutine.
+	Progress func(done float64)
 }
 
 // A Scaling is what is done to the columns before distances are measured.

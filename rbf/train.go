@@ -101,20 +101,24 @@ func train(ctx context.Context, x mat.Matrix, y linalg.Matrix, classes []string,
 	if err != nil {
 		return nil, nil, err
 	}
-	report := &Report{Settings: s}
-	if err := t.choose(ctx, report, classes != nil); err != nil {
+	report, progress := &Report{Settings: s}, meter(s.Progress)
+	chosenAt, solvedAt := s.shares(t.x.Rows)
+	progress.tell(0)
+	if err := t.choose(ctx, report, classes != nil, progress.part(0, chosenAt)); err != nil {
 		return nil, nil, err
 	}
 	p, scaler, err := t.problem(ctx, report.Settings)
 	if err != nil {
 		return nil, nil, err
 	}
+	p.meter = progress.part(chosenAt, solvedAt)
 	solved, err := p.solve(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	report.judgeSolve(solved)
 	if s.Tune > 0 {
+		p.meter = progress.part(solvedAt, 1)
 		if p.layer, solved.readout, err = p.tune(ctx, solved.readout); err != nil {
 			return nil, nil, err
 		}
@@ -126,6 +130,7 @@ func train(ctx context.Context, x mat.Matrix, y linalg.Matrix, classes []string,
 		report.warn("sigma is in the data's own units, so scaling %s served only to place the centres: "+
 			"use a width rule to measure distances after scaling", s.Scale)
 	}
+	progress.tell(1)
 	linalg.AddScaled(solved.bias, 1, t.offset)
 	return &Network{Jobs: s.Jobs, scaler: scaler, layer: p.layer, readout: solved.readout, classes: classes}, report, nil
 }
@@ -207,5 +212,5 @@ func (t *trainer) problem(ctx context.Context, s Settings) (problem, *scale.Scal
 	if err != nil {
 		return problem{}, nil, err
 	}
-	return problem{s, l.widened(cmp.Or(s.Width.Factor, 1)), v.x, t.y}, v.scaler, nil
+	return problem{Settings: s, layer: l.widened(cmp.Or(s.Width.Factor, 1)), x: v.x, y: t.y}, v.scaler, nil
 }

@@ -313,3 +313,22 @@ func TestCancellingStopsTraining(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressRisesToOne(t *testing.T) {
+	x, y := surface(600, 2, 0.1, 1)
+	var shares []float64
+	s := with(t, Settings{Jobs: 1, Tune: 3, Progress: func(done float64) { shares = append(shares, done) }}, "kmeans", "auto")
+	mustTrain(t, x, y, s)
+	if shares = slices.Compact(shares); len(shares) < 8 || !slices.IsSorted(shares) || shares[len(shares)-1] != 1 {
+		t.Errorf("the shares were %v", shares)
+	}
+}
+
+func TestLambdaOfManyRowsComesFromASample(t *testing.T) {
+	x, y := surface(10*lambdaRows, 2, 0.1, 1)
+	n, report := mustTrain(t, x, y, with(t, Settings{Scale: ScaleNone}, "random:20", "auto"))
+	again, _ := mustTrain(t, x, y, report.Settings)
+	if report.Validation.Rows != lambdaRows || len(report.Warnings) > 0 || save(t, n) != save(t, again) {
+		t.Errorf("validated on %d rows, with the warnings %q", report.Validation.Rows, report.Warnings)
+	}
+}

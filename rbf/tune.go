@@ -50,7 +50,8 @@ func (p problem) tune(ctx context.Context, start readout) (*layer, readout, erro
 	copy(best.all, at.all)
 	first, before := slices.Clone(steps), make([]float64, len(steps))
 	lowest, bound := math.Inf(1), vec.Log(MaxWidthChange)
-	for range p.Tune + 1 {
+	for epoch := range p.Tune + 1 {
+		p.meter.tell(float64(epoch) / float64(p.Tune+1))
 		loss, slopes, err := p.gradient(ctx, at)
 		if err != nil {
 			return nil, readout{}, err

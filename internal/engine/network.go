@@ -32,6 +32,7 @@ func (j *Job) checkNetwork() error {
 
 func (j *Job) networkSettingsFor(in *input) rbf.Settings {
 	s := j.networkSettings()
+	s.Progress = j.Progress
 	if j.startFile != "" {
 		s.Centres.Given = in.starts[j.startFile]
 	}
