@@ -4,9 +4,18 @@
 // All the work is many small independent learners taking one trial at a time,
 // so models step a cohort: one learner in each of 16 lanes, each with its own
 // parameters and its own stimuli.
+//
+// To write a model, implement [Learner], and describe it in a [Type] whose New
+// comes from [Lift] or [LiftScores]. For more speed, implement [Cohort] itself.
+// Package modeltest checks either.
+//
+// To use a model, [Bind] a study's table to its type, and give the [Spec] to
+// package fit. A [Runner] is the loop beneath that package.
 package model
 
 import (
+	"fmt"
+
 	"github.com/cogsim-go/cogsim/internal/vec"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -60,6 +69,25 @@ type Cohort interface {
 	// Learn follows Respond if the trial teaches in any lane. It must leave the
 	// other lanes as they are.
 	Learn(t *Trial)
+}
+
+// Params holds the values of a cohort's parameters.
+type Params struct {
+	spec   *Spec
+	values [][]Row // one entry for each of spec.Params
+}
+
+// Get returns a scalar parameter.
+func (p *Params) Get(name string) *Row { return &p.Vector(name)[0] }
+
+// Vector returns a parameter with one row per entry. It panics if the model has no such parameter.
+func (p *Params) Vector(name string) []Row {
+	for i := range p.spec.Params {
+		if p.spec.Params[i].Name == name {
+			return p.values[i]
+		}
+	}
+	panic(fmt.Sprintf("%s has no parameter %q in its table", p.spec.Type.Name, name))
 }
 
 // A Trial is what each lane is shown.

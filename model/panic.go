@@ -19,6 +19,7 @@ type PanicError struct {
 	Lane  int    // one whose learner panics by itself
 }
 
+// Error gives the value and the place.
 func (p *PanicError) Error() string { return fmt.Sprintf("%v (at %s)", p.Value, p.Place) }
 
 // Try calls use, and returns any panic. After one the runner is of no more use.

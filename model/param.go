@@ -1,12 +1,9 @@
 package model
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
@@ -74,6 +71,7 @@ const (
 	AnyNumber
 )
 
+// String words the domain for a message, as in "above 0".
 func (d Domain) String() string {
 	return [...]string{"0 or more", "above 0", "from 0 to 1", "a finite number"}[d]
 }
@@ -90,56 +88,3 @@ var lapse = Param{
 
 // AllParams returns the type's parameters and those that every model has.
 func (t *Type) AllParams() []Param { return append(slices.Clone(t.Params), lapse) }
-
-// Params holds the values of a cohort's parameters.
-type Params struct {
-	spec   *Spec
-	values [][]Row // one entry for each of spec.Params
-}
-
-// Get returns a scalar parameter.
-func (p *Params) Get(name string) *Row { return &p.Vector(name)[0] }
-
-// Vector returns a parameter with one row per entry. It panics if the model has no such parameter.
-func (p *Params) Vector(name string) []Row {
-	for i := range p.spec.Params {
-		if p.spec.Params[i].Name == name {
-			return p.values[i]
-		}
-	}
-	panic(fmt.Sprintf("%s has no parameter %q in its table", p.spec.Type.Name, name))
-}
-
-// An Option is a setting that is chosen, never fitted.
-type Option struct {
-	Name, Doc string
-	Values    string // what it takes, for the documentation and for errors
-	Default   any    // nil if the model decides
-	Valid     func(value any) bool
-
-	choices []string
-}
-
-// Choice returns an option that takes one of some words, the first by default.
-func Choice(name, doc string, words ...string) Option {
-	return Option{
-		Name: name, Doc: doc, Values: strings.Join(words, ", "), Default: words[0], choices: words,
-		Valid: func(value any) bool { word, _ := value.(string); return slices.Contains(words, word) },
-	}
-}
-
-// Switch returns an option that is false by default.
-func Switch(name, doc string) Option {
-	return Option{
-		Name: name, Doc: doc, Values: "false, true", Default: false,
-		Valid: func(value any) bool { _, ok := value.(bool); return ok },
-	}
-}
-
-// fix says how to mend a value that is not valid.
-func (o *Option) fix(value any) string {
-	if word, ok := value.(string); ok && o.choices != nil {
-		return suggest.Fix(word, o.choices)
-	}
-	return "it takes " + o.Values
-}

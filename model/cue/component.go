@@ -1,5 +1,7 @@
 // Package cue has Gluck and Bower's (1988) adaptive networks, which put
-// ALCOVE's output layer directly on the cues of a stimulus.
+// ALCOVE's output layer directly on the cues a_j of a stimulus.
+//
+//	o_k = Σ_j w_kj a_j      P(k) ∝ exp(φ o_k)      Δw_kj = λ_w (t_k − o_k) a_j
 package cue
 
 import (
