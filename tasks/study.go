@@ -1,5 +1,9 @@
 // Package tasks reads studies: what learners are shown, what people did, and
 // which models are to be compared. It knows no model.
+//
+// [Load] and [Parse] give a [Study]. Each of its tasks is what one learner goes
+// through: blocks of trials, each of which presents an [Item]. Each [Row] is a
+// number to predict: the share of one response in a [Cell] of trials.
 package tasks
 
 // A Study is a validated study file with its data.

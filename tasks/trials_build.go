@@ -130,31 +130,6 @@ func (r *trialReader) fillTask(run *trialRun) {
 	}
 }
 
-func (r *trialReader) summarise() {
-	phases, phaseOf := map[string]int{}, slices.Repeat([]int{None}, len(r.contexts))
-	for _, person := range r.persons {
-		p := ParticipantSummary{Participant: person.runs[0].task.Participant, Files: person.files}
-		for _, run := range person.runs {
-			if r.condition != nil {
-				p.Conditions = append(p.Conditions, run.task.Condition)
-			}
-			for _, t := range run.trials {
-				if phaseOf[t.context] == None {
-					name := r.contexts[t.context].phase
-					if _, known := phases[name]; !known {
-						phases[name] = len(phases)
-						r.summary.Phases = append(r.summary.Phases, PhaseSummary{Phase: name})
-					}
-					phaseOf[t.context] = phases[name]
-				}
-				p.add(t)
-				r.summary.Phases[phaseOf[t.context]].add(t)
-			}
-		}
-		r.summary.Participants = append(r.summary.Participants, p)
-	}
-}
-
 // checkFeedback refuses to guess whether a test phase, whose rows often give the right answer too, teaches.
 func (r *trialReader) checkFeedback() {
 	var categorised []string

@@ -1,6 +1,9 @@
 package tasks
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A TrialSummary tells how trial-level data were understood.
 type TrialSummary struct {
@@ -65,4 +68,29 @@ type SkippedRows struct {
 	Reason string // such as "no stimulus" or `drop: RT = "NA"`
 	Rows   int
 	First  string // where the first of them is, such as "p01.csv:2"
+}
+
+func (r *trialReader) summarise() {
+	phases, phaseOf := map[string]int{}, slices.Repeat([]int{None}, len(r.contexts))
+	for _, person := range r.persons {
+		p := ParticipantSummary{Participant: person.runs[0].task.Participant, Files: person.files}
+		for _, run := range person.runs {
+			if r.condition != nil {
+				p.Conditions = append(p.Conditions, run.task.Condition)
+			}
+			for _, t := range run.trials {
+				if phaseOf[t.context] == None {
+					name := r.contexts[t.context].phase
+					if _, known := phases[name]; !known {
+						phases[name] = len(phases)
+						r.summary.Phases = append(r.summary.Phases, PhaseSummary{Phase: name})
+					}
+					phaseOf[t.context] = phases[name]
+				}
+				p.add(t)
+				r.summary.Phases[phaseOf[t.context]].add(t)
+			}
+		}
+		r.summary.Participants = append(r.summary.Participants, p)
+	}
 }
