@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bufio"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/cogsim-go/cogsim/internal/saved"
 	"github.com/cogsim-go/cogsim/rbf"
 	"github.com/cogsim-go/cogsim/som"
@@ -19,19 +20,10 @@ import (
 // kindOf returns the engine that a saved file is for, or "" for any other content.
 func kindOf(r io.Reader) Kind {
 	var header saved.Header
-	if json.NewDecoder(withoutMark(r)).Decode(&header) != nil {
+	if json.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(r)).Decode(&header) != nil {
 		return ""
 	}
 	return map[string]Kind{rbf.Format: Network, som.Format: Map}[header.Format]
-}
-
-// withoutMark drops the byte-order mark that some editors add.
-func withoutMark(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' {
-		_ = buffered.UnreadRune() // it cannot fail straight after a read
-	}
-	return buffered
 }
 
 // checkSave reports, before any work, what would stop replaceFile.
