@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/cogsim-go/cogsim/internal/linalg"
 	"github.com/cogsim-go/cogsim/internal/saved"
@@ -115,12 +114,7 @@ func (f *file) checkNames() error {
 	case len(slices.Compact(slices.Sorted(slices.Values(f.Classes)))) != len(f.Classes):
 		return errors.New("two classes have the same name")
 	}
-	for _, name := range slices.Concat(f.Inputs, f.Outputs, f.Classes) {
-		if !utf8.ValidString(name) { // JSON would change it
-			return fmt.Errorf("the name %.40q is not UTF-8", name)
-		}
-	}
-	return nil
+	return saved.CheckNames(f.Inputs, f.Outputs, f.Classes)
 }
 
 func checkRows(name string, rows [][]float64, units, length int) error {

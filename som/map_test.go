@@ -1,6 +1,7 @@
 package som
 
 import (
+	"io"
 	"math"
 	"reflect"
 	"slices"
@@ -94,6 +95,16 @@ const version1 = `{"format":"cogsim-som","version":1,"lattice":{"rows":1,"cols":
 func TestLoadingVersion1(t *testing.T) {
 	m := must(Load(strings.NewReader("\ufeff" + version1)))
 	checkClose(t, "weights", m.Weights(), dense([][]float64{{8}, {13}}))
+}
+
+func TestSavingRefusesNamesThatJSONWouldChange(t *testing.T) {
+	for _, names := range [][2][]string{{{"caf\xe9"}, nil}, {nil, {"low", "caf\xe9"}}} {
+		m := must(Load(strings.NewReader(version1)))
+		m.Inputs, m.Labels = names[0], names[1]
+		if err := m.Save(io.Discard); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+			t.Errorf("%q: got %v", names, err)
+		}
+	}
 }
 
 func TestDamagedFiles(t *testing.T) {

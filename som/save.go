@@ -76,5 +76,5 @@ func (f *file) check() error {
 			return fmt.Errorf("unit %d has the weight %g, which no data could give", unit, weights[j])
 		}
 	}
-	return nil
+	return saved.CheckNames(f.Inputs, f.Labels)
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"unicode/utf8"
 )
 
 // A Header says what a file holds. Embed it in the struct that is stored.
@@ -75,6 +77,16 @@ func Read(r io.Reader, want Header, v any) error {
 // Damaged words a fault found in a file's contents.
 func Damaged(h Header, fault error) error {
 	return fmt.Errorf("damaged %s file: %w", h.Format, fault)
+}
+
+// CheckNames refuses names that JSON would silently change.
+func CheckNames(lists ...[]string) error {
+	for _, name := range slices.Concat(lists...) {
+		if !utf8.ValidString(name) {
+			return fmt.Errorf("the name %.40q is not UTF-8", name)
+		}
+	}
+	return nil
 }
 
 // hasNull is needed because encoding/json reads null as the number 0.
