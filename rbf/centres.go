@@ -13,6 +13,7 @@ import (
 	"github.com/cogsim-go/cogsim/internal/kmeans"
 	"github.com/cogsim-go/cogsim/internal/linalg"
 	"github.com/cogsim-go/cogsim/internal/scale"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/som"
 )
 
@@ -57,7 +58,7 @@ func ParseCentres(text string) (Centres, error) {
 	}
 	name, size, sized := strings.Cut(text, ":")
 	c := Centres{Method: Placement(name)}
-	if err := oneOf("centres", c.Method, placements[:len(placements)-1]...); err != nil {
+	if err := suggest.OneOf("centres", c.Method, placements[:len(placements)-1]...); err != nil {
 		return Centres{}, err
 	}
 	switch {
@@ -82,6 +83,7 @@ func positive(text string) int {
 	return 0
 }
 
+// String writes the centres as ParseCentres reads them, or "given".
 func (c Centres) String() string {
 	switch {
 	case c.Given != nil:
@@ -98,7 +100,7 @@ func (c Centres) String() string {
 
 func (c Centres) check() error {
 	if c.Method != "" {
-		if err := oneOf("centres", c.Method, placements...); err != nil {
+		if err := suggest.OneOf("centres", c.Method, placements...); err != nil {
 			return err
 		}
 	}

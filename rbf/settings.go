@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/scale"
 	"github.com/cogsim-go/cogsim/internal/suggest"
@@ -86,17 +85,6 @@ const (
 	DefaultMaxMemory = 4 << 30
 )
 
-func oneOf[T ~string](what string, value T, known ...T) error {
-	if slices.Contains(known, value) {
-		return nil
-	}
-	names := make([]string, len(known))
-	for i, name := range known {
-		names[i] = string(name)
-	}
-	return fmt.Errorf("unknown %s %.40q: %s", what, value, suggest.Fix(string(value), names))
-}
-
 // Validate reports what is wrong with the settings, whatever the data.
 func (s Settings) Validate() error {
 	_, err := s.withDefaults()
@@ -141,7 +129,7 @@ func (s Settings) checkSolver() error {
 	case s.MaxMemory < 0:
 		return fmt.Errorf("the memory limit is %d bytes, but must be above 0", s.MaxMemory)
 	}
-	if err := oneOf("solver", s.Solver, Ridge, Pinv, LMS, Parzen); err != nil {
+	if err := suggest.OneOf("solver", s.Solver, Ridge, Pinv, LMS, Parzen); err != nil {
 		return err
 	}
 	switch {

@@ -44,12 +44,9 @@ func (t *trainer) newSplit(most int, seed uint64, classes bool) *split {
 	return s
 }
 
+// sample draws n different rows.
 func sample(rows, n int, seed uint64) []int {
-	deck, picked := random.NewDeck(rows, random.Key(seed, "folds")), make([]int, n)
-	for i := range picked {
-		picked[i] = deck.Next()
-	}
-	return picked
+	return random.NewDeck(rows, random.Key(seed, "folds")).Deal(n)
 }
 
 // A score is the held-out error of a candidate. Classifiers too are ranked by

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cogsim-go/cogsim/internal/linalg"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/internal/vec"
 )
 
@@ -52,7 +53,7 @@ func ParseWidth(text string) (Width, error) {
 	rule, factor, multiplied := strings.Cut(strings.ReplaceAll(text, "×", "*"), "*")
 	name, number, numbered := strings.Cut(rule, ":")
 	w := Width{Rule: WidthRule(strings.TrimSpace(name))}
-	if err := oneOf("width", w.Rule, widthRules...); err != nil {
+	if err := suggest.OneOf("width", w.Rule, widthRules...); err != nil {
 		return Width{}, err
 	}
 	var err error
@@ -74,6 +75,7 @@ func ParseWidth(text string) (Width, error) {
 	return w, w.check()
 }
 
+// String writes the width as ParseWidth reads it.
 func (w Width) String() string {
 	text := string(cmp.Or(w.Rule, "auto"))
 	switch {
@@ -92,7 +94,7 @@ const maxNeighbours = 1000
 
 func (w Width) check() error {
 	if w.Rule != "" {
-		if err := oneOf("width", w.Rule, widthRules...); err != nil {
+		if err := suggest.OneOf("width", w.Rule, widthRules...); err != nil {
 			return err
 		}
 	}

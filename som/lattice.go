@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/internal/vec"
 )
 
@@ -112,5 +113,5 @@ func (l Lattice) check(columns int) error {
 	case l.Shape == Hexagonal && l.Torus && l.Rows%2 == 1 && l.Rows > 1:
 		return fmt.Errorf("a hexagonal torus needs an even number of rows for its edges to meet; use %d, not %d", l.Rows+1, l.Rows)
 	}
-	return oneOf("lattice", l.Shape, Rectangular, Hexagonal)
+	return suggest.OneOf("lattice", l.Shape, Rectangular, Hexagonal)
 }

@@ -3,7 +3,6 @@ package som
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -121,8 +120,8 @@ func (s Settings) Resolve(x mat.Matrix) (Settings, error) {
 	s.Init = cmp.Or(s.Init, s.defaultInit(columns))
 	if err := cmp.Or(
 		s.Lattice.check(columns),
-		oneOf("mode", s.Mode, Online, Batch),
-		oneOf("neighbourhood", s.Neighbourhood, Gaussian, Bubble),
+		suggest.OneOf("mode", s.Mode, Online, Batch),
+		suggest.OneOf("neighbourhood", s.Neighbourhood, Gaussian, Bubble),
 		s.Scale.Validate(),
 		s.checkInit(columns),
 	); err != nil {
@@ -145,15 +144,4 @@ func defaultScaling(low, high []float64) Scaling {
 		return ScaleNone
 	}
 	return ScaleZScore
-}
-
-func oneOf[T ~string](setting string, got T, known ...T) error {
-	if slices.Contains(known, got) {
-		return nil
-	}
-	names := make([]string, len(known))
-	for i, name := range known {
-		names[i] = string(name)
-	}
-	return fmt.Errorf("unknown %s %.40q: %s", setting, got, suggest.Fix(string(got), names))
 }

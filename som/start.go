@@ -9,6 +9,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/random"
 	"github.com/cogsim-go/cogsim/internal/scale"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
 func (s *Settings) defaultInit(columns int) Init {
@@ -22,7 +23,7 @@ func (s *Settings) defaultInit(columns int) Init {
 }
 
 func (s *Settings) checkInit(columns int) error {
-	if err := oneOf("start", s.Init, InitRandom, InitSample, InitPCA, InitGiven); err != nil {
+	if err := suggest.OneOf("start", s.Init, InitRandom, InitSample, InitPCA, InitGiven); err != nil {
 		return err
 	}
 	switch {

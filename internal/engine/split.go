@@ -50,10 +50,7 @@ func (j *Job) divide(in *input) (train, test *data, err error) {
 	}
 	deck := random.NewDeck(len(in.all.rows), random.Key(j.Seed, "split"))
 	deal := func(size float64) *data {
-		rows := make([]int, int(size))
-		for i := range rows {
-			rows[i] = deck.Next()
-		}
+		rows := deck.Deal(int(size))
 		slices.Sort(rows)
 		return in.all.pick(rows)
 	}

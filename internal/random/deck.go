@@ -25,3 +25,12 @@ func (d *Deck) Next() int {
 	d.left--
 	return int(d.cards[d.left])
 }
+
+// Deal deals the next n numbers.
+func (d *Deck) Deal(n int) []int {
+	hand := make([]int, n)
+	for i := range hand {
+		hand[i] = d.Next()
+	}
+	return hand
+}

@@ -30,12 +30,7 @@ const (
 )
 
 // Validate reports whether m is one of the methods.
-func (m Method) Validate() error {
-	if known := []string{string(None), string(ZScore), string(PCA)}; !slices.Contains(known, string(m)) {
-		return fmt.Errorf("unknown scaling %q: %s", m, suggest.Fix(string(m), known))
-	}
-	return nil
-}
+func (m Method) Validate() error { return suggest.OneOf("scaling", m, None, ZScore, PCA) }
 
 // A Scaler is a method fitted to data. It can be stored as JSON; call Validate after reading one.
 type Scaler struct {

@@ -1,8 +1,9 @@
-// Package suggest words the last part of an error about an unknown name.
+// Package suggest words errors about unknown names, and lists of names.
 package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,18 @@ func Fix(name string, known []string) string {
 		return "there are none to choose from"
 	}
 	return "use one of " + List(known)
+}
+
+// OneOf returns an error about a setting, such as "solver", unless its value is among the known ones.
+func OneOf[T ~string](setting string, value T, known ...T) error {
+	if slices.Contains(known, value) {
+		return nil
+	}
+	names := make([]string, len(known))
+	for i, name := range known {
+		names[i] = string(name)
+	}
+	return fmt.Errorf("unknown %s %.40q: %s", setting, value, Fix(string(value), names))
 }
 
 // Closest returns the known name that name is most likely a misspelling of.
