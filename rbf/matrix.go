@@ -103,6 +103,7 @@ func meanSquares(m linalg.Matrix, from []float64) []float64 {
 	return squares
 }
 
+// total sums in order. The order of floats.Sum, and so its last bits, depend on the processor.
 func total(values []float64) (sum float64) {
 	for _, v := range values {
 		sum += v

@@ -7,10 +7,10 @@ import (
 	"github.com/cogsim-go/cogsim/internal/linalg"
 )
 
-// numbers returns the bytes in a matrix. It is a float so that it cannot overflow.
-func numbers(rows, cols int) float64 { return 8 * float64(rows) * float64(cols) }
+// matrixBytes returns the size of a matrix. It is a float so that it cannot overflow.
+func matrixBytes(rows, cols int) float64 { return 8 * float64(rows) * float64(cols) }
 
-func size(bytes float64) string {
+func formatBytes(bytes float64) string {
 	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"}
 	for ; bytes >= 1000 && len(units) > 1; bytes /= 1024 {
 		units = units[1:]
@@ -23,19 +23,19 @@ const svdSquares = 8
 
 // memory estimates the bytes that training needs beyond copies of the data.
 func (s Settings) memory(rows, inputs, units, outputs int) float64 {
-	square := numbers(units, units+outputs)
-	need := numbers(units, inputs+outputs)
+	square := matrixBytes(units, units+outputs)
+	need := matrixBytes(units, inputs+outputs)
 	if s.Width.Rule == Full {
-		need += numbers(units, inputs*inputs)
+		need += matrixBytes(units, inputs*inputs)
 	}
 	if s.Tune > 0 {
-		need += numbers(units, 3*linalg.Depth+6*(inputs+outputs))
+		need += matrixBytes(units, 3*linalg.Depth+6*(inputs+outputs))
 	}
 	switch {
 	case s.Solver == Parzen:
 		return need
 	case s.Solver == LMS:
-		return need + numbers(rows, units)
+		return need + matrixBytes(rows, units)
 	case s.strict() && s.Width.common() && !s.Normalize:
 		need += square
 	case s.strict():
@@ -45,11 +45,11 @@ func (s Settings) memory(rows, inputs, units, outputs int) float64 {
 	case s.lambda() > 0:
 		need += square
 	case wide(rows, units):
-		need += svdSquares*numbers(rows, rows) + numbers(rows, units)
+		need += svdSquares*matrixBytes(rows, rows) + matrixBytes(rows, units)
 	default:
 		need += svdSquares * square
 	}
-	return need + numbers(units, linalg.Depth)
+	return need + matrixBytes(units, linalg.Depth)
 }
 
 // checkMemory refuses a solve that is too large, and says what would fit.
@@ -65,21 +65,21 @@ func (s Settings) checkMemory(rows, inputs, units, outputs int) error {
 	if s.strict() {
 		what = "strict interpolation"
 	}
-	if s.Width.Rule == Full && numbers(units, inputs*inputs) > need/2 {
+	if s.Width.Rule == Full && matrixBytes(units, inputs*inputs) > need/2 {
 		what, fix = "full covariance", "ridge and diagonal widths"
 	}
 	// Ridge needs most when it chooses λ.
 	fit := min(units, 1000, rows/2, int(math.Sqrt(limit/8/(folds+3))))
 	return fmt.Errorf("%s with %d centres and %d rows needs %s of memory, over the limit of %s: "+
-		"use %s on centres such as kmeans:%d, or raise the limit", what, units, rows, size(need), size(limit), fix, max(1, fit))
+		"use %s on centres such as kmeans:%d, or raise the limit", what, units, rows, formatBytes(need), formatBytes(limit), fix, max(1, fit))
 }
 
 // checkSingularMemory refuses to fall back on an SVD that is too large.
 func (p problem) checkSingularMemory() error {
-	need := (svdSquares + 1) * numbers(p.columns(), p.columns())
+	need := (svdSquares + 1) * matrixBytes(p.columns(), p.columns())
 	if need <= float64(p.MaxMemory) {
 		return nil
 	}
 	return fmt.Errorf("the system of %d centres is singular at lambda = %v, and its pseudoinverse needs %s of memory, "+
-		"over the limit of %s: use a larger lambda or narrower units", p.layer.units(), p.lambda(), size(need), size(float64(p.MaxMemory)))
+		"over the limit of %s: use a larger lambda or narrower units", p.layer.units(), p.lambda(), formatBytes(need), formatBytes(float64(p.MaxMemory)))
 }

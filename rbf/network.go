@@ -101,9 +101,9 @@ func (n *Network) Activations(ctx context.Context, x mat.Matrix) (*mat.Dense, er
 	if err != nil {
 		return nil, err
 	}
-	if need := numbers(points.Rows, n.layer.units()); need > DefaultMaxMemory {
+	if need := matrixBytes(points.Rows, n.layer.units()); need > DefaultMaxMemory {
 		return nil, fmt.Errorf("the activations of %d units for %d rows need %s, over the limit of %s: ask for fewer rows at a time",
-			n.layer.units(), points.Rows, size(need), size(DefaultMaxMemory))
+			n.layer.units(), points.Rows, formatBytes(need), formatBytes(DefaultMaxMemory))
 	}
 	g := compact(points.Rows, n.layer.units())
 	err = n.layer.design(ctx, g, points, n.Jobs)

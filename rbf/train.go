@@ -38,9 +38,9 @@ func TrainClassifier(ctx context.Context, x mat.Matrix, labels []string, setting
 	if len(index) > MaxClasses {
 		return nil, nil, fmt.Errorf("there are %d classes, over the limit of %d: is the target a measurement or an identifier?", len(index), MaxClasses)
 	}
-	if need, limit := numbers(len(labels), len(index)), float64(max(settings.MaxMemory, DefaultMaxMemory)); need > limit {
+	if need, limit := matrixBytes(len(labels), len(index)), float64(max(settings.MaxMemory, DefaultMaxMemory)); need > limit {
 		return nil, nil, fmt.Errorf("the targets of %d rows in %d classes need %s of memory, over the limit of %s: use fewer rows",
-			len(labels), len(index), size(need), size(limit))
+			len(labels), len(index), formatBytes(need), formatBytes(limit))
 	}
 	classes := slices.SortedFunc(maps.Keys(index), func(a, b string) int {
 		return cmp.Or(cmp.Compare(labelValue(a), labelValue(b)), cmp.Compare(a, b))

@@ -298,8 +298,8 @@ func TestMemoryDoesNotGrowWithRowsTimesCentres(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}
-	if extra := allocated(80_000) - allocated(30_000); extra > numbers(50_000, 200)/10 {
-		t.Errorf("50,000 more rows took %s more", size(extra))
+	if extra := allocated(80_000) - allocated(30_000); extra > matrixBytes(50_000, 200)/10 {
+		t.Errorf("50,000 more rows took %s more", formatBytes(extra))
 	}
 }
 

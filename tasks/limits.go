@@ -17,3 +17,10 @@ const (
 	MaxLabelRows  = 50_000_000 // the labels in all checks, times the rows
 	MaxModels     = 1_000
 )
+
+// The limits on trial-level data. docs/trial-data.md lists them.
+const (
+	MaxReplayedTrials = 20_000_000 // of all participants together
+	MaxReplays        = 100_000    // participants times their conditions
+	MaxTrialCells     = 100_000    // groups of trials that are reported
+)

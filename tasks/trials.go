@@ -6,13 +6,6 @@ import (
 	"github.com/cogsim-go/cogsim/internal/tomlfile"
 )
 
-// The limits on trial-level data. docs/trial-data.md lists them.
-const (
-	MaxReplayedTrials = 20_000_000 // of all participants together
-	MaxReplays        = 100_000    // participants times their conditions
-	MaxTrialCells     = 100_000    // groups of trials that are reported
-)
-
 // A trialDesign is what a study says of one condition's stimuli.
 type trialDesign struct {
 	dimensions []string

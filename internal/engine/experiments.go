@@ -27,14 +27,14 @@ type experiment struct {
 func (s *Study) addExperiment() {
 	switch s.File {
 	case "function-approximation":
-		s.samples = []rows{{generate: noisyCurve}}
+		s.samples = []sample{{generate: noisyCurve}}
 	case "two-gaussians":
-		s.sampleKey, s.samples = "points", []rows{twoGaussians(20), twoGaussians(100)}
+		s.sampleKey, s.samples = "points", []sample{twoGaussians(20), twoGaussians(100)}
 		s.extremes = []string{"100", "10"}
 	case "map-ordering":
-		s.samples, s.base.scorePhases = []rows{{generate: uniformSquare}}, true
+		s.samples, s.base.scorePhases = []sample{{generate: uniformSquare}}, true
 	case "smoothness":
-		s.samples, s.demonstrate = []rows{{generate: func(uint64) *input { return nil }}}, smoothness
+		s.samples, s.demonstrate = []sample{{generate: func(uint64) *input { return nil }}}, smoothness
 	}
 }
 
@@ -76,7 +76,7 @@ func noisyCurve(seed uint64) *input {
 }
 
 // twoGaussians draws each point's class at random: class 1 about (0, 0) with variance 1, or class 2 about (2, 0) with variance 4.
-func twoGaussians(n int) rows {
+func twoGaussians(n int) sample {
 	draw := func(n int, key uint64) *data {
 		rng := random.Stream(key)
 		return generated(roles{inputs: []string{"x1", "x2"}, label: "class"}, n, func(d *data, _ int) {
@@ -87,7 +87,7 @@ func twoGaussians(n int) rows {
 			d.x, d.labels = append(d.x, mean+float64(sd*normal(&rng)), sd*normal(&rng)), append(d.labels, class)
 		})
 	}
-	return rows{label: fmt.Sprint(n), generate: func(seed uint64) *input {
+	return sample{label: fmt.Sprint(n), generate: func(seed uint64) *input {
 		return generatedInput(draw(n, random.Key(seed, "train")), draw(1000, random.Key(seed, "test")))
 	}}
 }
@@ -126,7 +126,7 @@ func smoothness(ctx context.Context, r *result.Result, all []variant) error {
 	t := result.NewTable("predictions").Number("sigma").Boolean("normalize").Number("input.x", "predicted")
 	r.Add(t)
 	for _, v := range all {
-		net, err := rbf.New(ends.matrix(), v.sigma, mat.NewVecDense(2, ends.y), v.network.Normalize)
+		net, err := rbf.New(ends.matrix(), v.sigma, mat.NewVecDense(2, ends.y), v.rbf.Normalize)
 		if err != nil {
 			return err
 		}
@@ -134,12 +134,12 @@ func smoothness(ctx context.Context, r *result.Result, all []variant) error {
 		if err != nil {
 			return err
 		}
-		t.Add(v.sigma, v.network.Normalize, 0.5, midway.At(0, 0))
-		parts, err := network{Network: net}.describe(ctx, ends, nil)
+		t.Add(v.sigma, v.rbf.Normalize, 0.5, midway.At(0, 0))
+		parts, err := trainedNetwork{Network: net}.describe(ctx, ends, nil)
 		if err != nil {
 			return err
 		}
-		addDescribed(r, fmt.Sprintf("sigma %v, normalize %v", v.sigma, v.network.Normalize), parts)
+		addDescribed(r, fmt.Sprintf("sigma %v, normalize %v", v.sigma, v.rbf.Normalize), parts)
 	}
 	return nil
 }

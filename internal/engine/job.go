@@ -52,9 +52,9 @@ type Job struct {
 	scores                  bool
 
 	startFile string // of centres or weights
-	network   rbf.Settings
+	rbf       rbf.Settings
 	sigma     float64
-	lattice   som.Settings
+	som       som.Settings
 	schedule  schedule
 
 	scorePhases bool // a map is scored after each phase, and not only at the end

@@ -74,18 +74,18 @@ func (k Kind) ownKeys() []Key {
 			Usage: "`WHERE` the units go: all, random:N, grid:N, kmeans:N, kmeans-random:N, kmeans-online:N, som:RxC, som-corners:RxC or a file"},
 		{Name: "width", Examples: []string{"dmax", "nearest", "pnearest:", "diagonal", "full"},
 			Usage: "the `RULE` for the widths: dmax, nearest, pnearest:P, diagonal or full, and any factor, as in 'nearest*2'",
-			Set:   func(j *Job, text string) (err error) { j.network.Width, err = rbf.ParseWidth(text); return err }},
+			Set:   func(j *Job, text string) (err error) { j.rbf.Width, err = rbf.ParseWidth(text); return err }},
 		{Name: "sigma", Usage: "give every unit the width `X`, in the data's own units",
 			Set: func(j *Job, text string) (err error) { j.sigma, err = positiveNumber(text); return err }},
-		choice("scale", "how to scale the inputs", func(j *Job) *rbf.Scaling { return &j.network.Scale }, rbf.ScaleNone, rbf.ScaleZScore, rbf.ScalePCA),
-		choice("solver", "how to find the weights", func(j *Job) *rbf.Solver { return &j.network.Solver }, rbf.Ridge, rbf.Pinv, rbf.LMS, rbf.Parzen),
-		optional("lambda", "ridge's penalty `X`; 0 with --centers all interpolates", func(j *Job) **float64 { return &j.network.Lambda }),
-		toggle("normalize", "divide the activations by their sum", func(j *Job) *bool { return &j.network.Normalize }),
-		toggle("no-bias", "leave out the constant term", func(j *Job) *bool { return &j.network.NoBias }),
-		whole("epochs", "lms makes `N` passes over the rows (default: 100)", 1, rbf.MaxEpochs, func(j *Job) *int { return &j.network.LMS.Epochs }),
-		optional("rate", "lms learns at the constant rate `X` (default: a safe one that falls to 0)", func(j *Job) **float64 { return &j.network.LMS.Rate }),
-		toggle("in-order", "lms takes the rows in the file's order", func(j *Job) *bool { return &j.network.LMS.InOrder }),
-		whole("tune", "then move centres, widths and weights down the gradient for `N` epochs", 0, rbf.MaxEpochs, func(j *Job) *int { return &j.network.Tune }),
+		choice("scale", "how to scale the inputs", func(j *Job) *rbf.Scaling { return &j.rbf.Scale }, rbf.ScaleNone, rbf.ScaleZScore, rbf.ScalePCA),
+		choice("solver", "how to find the weights", func(j *Job) *rbf.Solver { return &j.rbf.Solver }, rbf.Ridge, rbf.Pinv, rbf.LMS, rbf.Parzen),
+		optional("lambda", "ridge's penalty `X`; 0 with --centers all interpolates", func(j *Job) **float64 { return &j.rbf.Lambda }),
+		toggle("normalize", "divide the activations by their sum", func(j *Job) *bool { return &j.rbf.Normalize }),
+		toggle("no-bias", "leave out the constant term", func(j *Job) *bool { return &j.rbf.NoBias }),
+		whole("epochs", "lms makes `N` passes over the rows (default: 100)", 1, rbf.MaxEpochs, func(j *Job) *int { return &j.rbf.LMS.Epochs }),
+		optional("rate", "lms learns at the constant rate `X` (default: a safe one that falls to 0)", func(j *Job) **float64 { return &j.rbf.LMS.Rate }),
+		toggle("in-order", "lms takes the rows in the file's order", func(j *Job) *bool { return &j.rbf.LMS.InOrder }),
+		whole("tune", "then move centres, widths and weights down the gradient for `N` epochs", 0, rbf.MaxEpochs, func(j *Job) *int { return &j.rbf.Tune }),
 		{Name: "max-memory", Usage: "refuse a solve that needs more than `X` GiB (default: 4)", Set: setMemory},
 		scoresKey(),
 	}
@@ -94,13 +94,13 @@ func (k Kind) ownKeys() []Key {
 func mapKeys() []Key {
 	return []Key{
 		{Name: "grid", Usage: "rows and columns of units, as `RxC`; 1xN is a chain (default: a square that suits the data)", Set: setGrid},
-		choice("lattice", "the pattern of the units", func(j *Job) *som.Shape { return &j.lattice.Lattice.Shape }, som.Rectangular, som.Hexagonal),
-		toggle("torus", "join opposite edges", func(j *Job) *bool { return &j.lattice.Lattice.Torus }),
-		choice("mode", "how to train", func(j *Job) *som.Mode { return &j.lattice.Mode }, som.Online, som.Batch),
-		choice("neighbourhood", "how the pull falls off around the winner", func(j *Job) *som.Neighbourhood { return &j.lattice.Neighbourhood }, som.Gaussian, som.Bubble),
+		choice("lattice", "the pattern of the units", func(j *Job) *som.Shape { return &j.som.Lattice.Shape }, som.Rectangular, som.Hexagonal),
+		toggle("torus", "join opposite edges", func(j *Job) *bool { return &j.som.Lattice.Torus }),
+		choice("mode", "how to train", func(j *Job) *som.Mode { return &j.som.Mode }, som.Online, som.Batch),
+		choice("neighbourhood", "how the pull falls off around the winner", func(j *Job) *som.Neighbourhood { return &j.som.Neighbourhood }, som.Gaussian, som.Bubble),
 		{Name: "init", Path: true, Usage: "the `START` of the weights: pca, sample, random or a file", Examples: mapStarts, Set: setStart},
-		choice("scale", "how to scale the inputs", func(j *Job) *som.Scaling { return &j.lattice.Scale }, som.ScaleNone, som.ScaleZScore, som.ScalePCA),
-		whole("epochs", "make `N` passes over the rows (default: 500 steps a unit to converge, or 20 in batch mode)", 1, math.MaxInt32, func(j *Job) *int { return &j.lattice.Epochs }),
+		choice("scale", "how to scale the inputs", func(j *Job) *som.Scaling { return &j.som.Scale }, som.ScaleNone, som.ScaleZScore, som.ScalePCA),
+		whole("epochs", "make `N` passes over the rows (default: 500 steps a unit to converge, or 20 in batch mode)", 1, math.MaxInt32, func(j *Job) *int { return &j.som.Epochs }),
 		{Name: "steps", Usage: "in place of epochs, the updates in each phase, as `ORDERING:CONVERGENCE`", Set: setSteps},
 		{Name: "sigma", Usage: "the neighbourhood's width in units: a constant, `FROM:TO`, or FROM:BETWEEN:TO for the two phases",
 			Set: func(j *Job, text string) (err error) { j.schedule.sigma, err = parseCourse(text); return err }},
@@ -196,21 +196,21 @@ func namesFile(text string) bool {
 }
 
 func setCentres(j *Job, text string) (err error) {
-	if j.startFile, j.network.Centres = "", (rbf.Centres{}); namesFile(text) {
+	if j.startFile, j.rbf.Centres = "", (rbf.Centres{}); namesFile(text) {
 		j.startFile = text
 		return nil
 	}
-	j.network.Centres, err = rbf.ParseCentres(strings.ToLower(text))
+	j.rbf.Centres, err = rbf.ParseCentres(strings.ToLower(text))
 	return err
 }
 
 var mapStarts = []string{string(som.InitPCA), string(som.InitSample), string(som.InitRandom)}
 
 func setStart(j *Job, text string) error {
-	j.startFile, j.lattice.Init = "", som.Init(strings.ToLower(text))
+	j.startFile, j.som.Init = "", som.Init(strings.ToLower(text))
 	if namesFile(text) {
-		j.startFile, j.lattice.Init = text, som.InitGiven
-	} else if !slices.Contains(mapStarts, string(j.lattice.Init)) {
+		j.startFile, j.som.Init = text, som.InitGiven
+	} else if !slices.Contains(mapStarts, string(j.som.Init)) {
 		return errors.New(suggest.Fix(text, mapStarts))
 	}
 	return nil
@@ -218,7 +218,7 @@ func setStart(j *Job, text string) error {
 
 func setGrid(j *Job, text string) error {
 	rows, cols, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x").Replace(text), "x")
-	l := &j.lattice.Lattice
+	l := &j.som.Lattice
 	var errRows, errCols error
 	l.Rows, errRows = wholeNumber(rows, 1, som.MaxUnits)
 	l.Cols, errCols = wholeNumber(cols, 1, som.MaxUnits)
@@ -234,6 +234,6 @@ func setMemory(j *Job, text string) error {
 	if err != nil || x > most {
 		return fmt.Errorf("use a number of GiB above 0 and up to %d, such as 16", most)
 	}
-	j.network.MaxMemory = int64(math.Ceil(x * (1 << 30)))
+	j.rbf.MaxMemory = int64(math.Ceil(x * (1 << 30)))
 	return nil
 }

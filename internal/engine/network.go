@@ -18,13 +18,13 @@ import (
 
 // networkSettings returns the job's settings, but for any centres from a file.
 func (j *Job) networkSettings() rbf.Settings {
-	s := j.network
+	s := j.rbf
 	s.Seed, s.Jobs, s.Width.Sigma = j.Seed, j.Jobs, cmp.Or(j.sigma, s.Width.Sigma)
 	return s
 }
 
 func (j *Job) checkNetwork() error {
-	if j.sigma != 0 && j.network.Width.Rule != "" {
+	if j.sigma != 0 && j.rbf.Width.Rule != "" {
 		return errors.New("both sigma and width give the widths; keep one")
 	}
 	return j.networkSettings().Validate()
@@ -55,7 +55,7 @@ func (j *Job) trainNetwork(ctx context.Context, in *input, o *outcome) error {
 		return fmt.Errorf("%s: %w", d.file, err)
 	}
 	net.Inputs, net.Outputs = d.inputs, d.outputs()
-	trained := network{net, j.scores}
+	trained := trainedNetwork{net, j.scores}
 	o.trained, o.settings, o.warnings = trained, j.usedByNetwork(report), slices.Concat(report.Warnings, trained.strangers(o.test))
 	if classes := net.Classes(); len(classes) == 1 {
 		o.warnings = append(o.warnings, fmt.Sprintf("every row to train on has the class %.40q, so that is every prediction", classes[0]))
@@ -115,13 +115,14 @@ func chosenText(settings []setting) string {
 	return strings.Join(parts, ", ")
 }
 
-type network struct {
+// A trainedNetwork is a network, with how its answers are shown.
+type trainedNetwork struct {
 	*rbf.Network
 	scores bool // whether the predictions show each class's output
 }
 
 // strangers warns of a class in new rows, which may be nil, that training never met.
-func (n network) strangers(d *data) []string {
+func (n trainedNetwork) strangers(d *data) []string {
 	if d == nil {
 		return nil
 	}
@@ -135,7 +136,7 @@ func (n network) strangers(d *data) []string {
 	return nil
 }
 
-func (n network) answer(ctx context.Context, d *data) (*result.Table, []score, error) {
+func (n trainedNetwork) answer(ctx context.Context, d *data) (*result.Table, []score, error) {
 	t := result.NewTable("predictions").Integer("row").Text("id", "output").Declare(d.answerKind(), "predicted", "observed")
 	fill := n.predict
 	if d.label != "" {
@@ -149,7 +150,7 @@ func (n network) answer(ctx context.Context, d *data) (*result.Table, []score, e
 }
 
 // predict adds a row for each row of d and each target. x holds the rows that have all their inputs.
-func (n network) predict(ctx context.Context, t *result.Table, d *data, x *mat.Dense) (scores []score, err error) {
+func (n trainedNetwork) predict(ctx context.Context, t *result.Table, d *data, x *mat.Dense) (scores []score, err error) {
 	y, err := n.Predict(ctx, x)
 	if err != nil {
 		return nil, err
@@ -199,7 +200,7 @@ func (r *residuals) add(predicted, observed float64) {
 const mostScores = 100_000_000
 
 // classify is predict for classes.
-func (n network) classify(ctx context.Context, t *result.Table, d *data, x *mat.Dense) ([]score, error) {
+func (n trainedNetwork) classify(ctx context.Context, t *result.Table, d *data, x *mat.Dense) ([]score, error) {
 	classes, err := n.Classify(ctx, x)
 	if err != nil {
 		return nil, err
@@ -242,7 +243,7 @@ func (n network) classify(ctx context.Context, t *result.Table, d *data, x *mat.
 	return []score{classScore(d.label, scored, right)}, nil
 }
 
-func (n network) describe(ctx context.Context, train, test *data) ([]*result.Table, error) {
+func (n trainedNetwork) describe(ctx context.Context, train, test *data) ([]*result.Table, error) {
 	outputs := n.Classes()
 	if outputs == nil {
 		outputs = train.targets
@@ -264,7 +265,7 @@ func (n network) describe(ctx context.Context, train, test *data) ([]*result.Tab
 }
 
 // surface predicts on a regular grid over one or two inputs, the last changing fastest.
-func (n network) surface(ctx context.Context, d *data) (*result.Table, error) {
+func (n trainedNetwork) surface(ctx context.Context, d *data) (*result.Table, error) {
 	low, high, err := scale.Ranges(d.matrix())
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func (j *Job) Predict(ctx context.Context, savedFile string) (*result.Result, er
 		return nil, err
 	}
 	r := &result.Result{Meta: in.meta}
-	if n, ok := model.(network); ok {
+	if n, ok := model.(trainedNetwork); ok {
 		r.Meta.Warnings = append(r.Meta.Warnings, n.strangers(d)...)
 	}
 	r.Add(answers, qualityTable(scores))
@@ -67,7 +67,7 @@ func (j *Job) restore(text []byte) (trained, roles, error) {
 			m.Labels = nil
 		}
 		m.Jobs = j.Jobs
-		return &lattice{Map: m}, roles{inputs: m.Inputs, id: j.id}, nil
+		return &trainedMap{Map: m}, roles{inputs: m.Inputs, id: j.id}, nil
 	case j.Kind == Network || bytes.Contains(text, []byte(`"`+rbf.Format+`"`)):
 		n, err := rbf.Load(bytes.NewReader(text))
 		if err != nil {
@@ -82,7 +82,7 @@ func (j *Job) restore(text []byte) (trained, roles, error) {
 		case j.scores:
 			return nil, roles{}, errNoScores
 		}
-		return network{n, j.scores}, use, nil
+		return trainedNetwork{n, j.scores}, use, nil
 	}
 	return nil, roles{}, errors.New("this is no saved network or map; name first the file that --save wrote, and then the data")
 }

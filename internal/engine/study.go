@@ -25,9 +25,9 @@ type Study struct {
 	Seed                uint64
 
 	root      tomlfile.Value
-	base      Job    // with the keys under [data]
-	samples   []rows // one, or those that the study sweeps
-	sampleKey string // that tells them apart
+	base      Job      // with the keys under [data]
+	samples   []sample // one, or those that the study sweeps
+	sampleKey string   // that tells them apart
 	axes      []axis
 	repeats   int
 	notes     []string
@@ -36,8 +36,8 @@ type Study struct {
 	experiment // for a built-in study that needs more than a file can say
 }
 
-// rows are one choice of data: a selection from the study's file, or a generator.
-type rows struct {
+// A sample is one choice of data: a selection from the study's file, or a generator.
+type sample struct {
 	label string
 	*selection
 	generate func(seed uint64) *input
@@ -160,7 +160,7 @@ func (s *Study) readData(data tomlfile.Value) {
 		if tests == nil {
 			tests = []string{"all"}
 		}
-		s.samples = append(s.samples, rows{label: strings.Join(tests, ", "), selection: &selection{table: data, keep: keep, drop: data.Get("drop")}})
+		s.samples = append(s.samples, sample{label: strings.Join(tests, ", "), selection: &selection{table: data, keep: keep, drop: data.Get("drop")}})
 	}
 	s.sampleKey = "keep"
 }

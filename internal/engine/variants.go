@@ -9,7 +9,7 @@ import (
 // A variant is the job at one combination of the swept values.
 type variant struct {
 	Job
-	rows
+	sample
 	values []string // of the swept keys
 	in     *input   // nil if the data are generated
 }
@@ -40,7 +40,7 @@ func (s *Study) name(v *variant) string {
 func (s *Study) variants() ([]variant, error) {
 	var all []variant
 	for _, sample := range s.samples {
-		v := variant{Job: s.base, rows: sample}
+		v := variant{Job: s.base, sample: sample}
 		if v.Seed = s.Seed; len(s.samples) > 1 {
 			v.values = []string{sample.label}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 func (j *Job) checkMap() error {
-	switch s := j.lattice; {
+	switch s := j.som; {
 	case s.Epochs != 0 && j.schedule.steps != nil:
 		return errors.New("both epochs and steps give the length of training; keep one")
 	case s.Mode == som.Batch && j.schedule.rate != nil:
@@ -25,7 +25,7 @@ func (j *Job) checkMap() error {
 // mapSettings returns the job's settings for some data, with every default filled in.
 // Their phases are the start, ordering and convergence.
 func (j *Job) mapSettings(in *input, d *data) (som.Settings, error) {
-	s := j.lattice
+	s := j.som
 	s.Seed, s.Jobs = j.Seed, j.Jobs
 	if j.startFile != "" {
 		s.Weights = in.starts[j.startFile]
@@ -53,7 +53,7 @@ func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
 	if err != nil {
 		return err
 	}
-	m := &lattice{scorePhases: j.scorePhases}
+	m := &trainedMap{scorePhases: j.scorePhases}
 	if d.drawable() {
 		s.AfterPhase = func(p som.Phase, then *som.Map) { m.stages = append(m.stages, stage{p.Name, then}) }
 	}
@@ -79,7 +79,7 @@ func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
 
 // usedByMap returns the keys that would train the same map again.
 func (j *Job) usedByMap(s som.Settings) []setting {
-	asked, ordering, convergence := j.lattice, s.Phases[1], s.Phases[2]
+	asked, ordering, convergence := j.som, s.Phases[1], s.Phases[2]
 	length := setting{"epochs", s.Epochs, asked.Epochs == 0}
 	if j.schedule.steps != nil {
 		length = setting{key: "steps", value: fmt.Sprintf("%d:%d", ordering.Steps, convergence.Steps)}
@@ -101,8 +101,8 @@ func (j *Job) usedByMap(s som.Settings) []setting {
 	return used
 }
 
-// A lattice is a map, with what training left of it.
-type lattice struct {
+// A trainedMap is a map, with what training left of it.
+type trainedMap struct {
 	*som.Map
 	trainedOn *data
 	own       *som.Projection // of those rows
@@ -117,7 +117,7 @@ type stage struct {
 	*som.Map
 }
 
-func (m *lattice) answer(ctx context.Context, d *data) (*result.Table, []score, error) {
+func (m *trainedMap) answer(ctx context.Context, d *data) (*result.Table, []score, error) {
 	p := m.own
 	if d != m.trainedOn {
 		var err error
@@ -152,7 +152,7 @@ func (m *lattice) answer(ctx context.Context, d *data) (*result.Table, []score, 
 	return t, []score{s}, nil
 }
 
-func (m *lattice) phaseScores(ctx context.Context, d *data) (scores []score, err error) {
+func (m *trainedMap) phaseScores(ctx context.Context, d *data) (scores []score, err error) {
 	for _, then := range m.stages {
 		p, err := then.Project(ctx, d.matrix())
 		if err != nil {
@@ -169,7 +169,7 @@ func mapScore(p *som.Projection, rows int) score {
 	return score{n: rows, values: map[string]float64{"quantization_error": p.QuantizationError, "topographic_error": p.TopographicError}}
 }
 
-func (m *lattice) describe(_ context.Context, train, test *data) ([]*result.Table, error) {
+func (m *trainedMap) describe(_ context.Context, train, test *data) ([]*result.Table, error) {
 	l, weights, heights := m.Lattice(), m.Weights(), m.UMatrix()
 	units := result.NewTable("units").Integer("unit", "lattice_row", "lattice_col").Number("x", "y").
 		Integer("hits").Number("u_matrix").Text("label").Number(inputColumns(train.inputs)...)

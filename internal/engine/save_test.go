@@ -1,0 +1,19 @@
+package engine
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestKindOfPassesOverAByteOrderMark(t *testing.T) {
+	for text, want := range map[string]Kind{
+		`{"format":"cogsim-rbf"}`:            Network,
+		"\ufeff" + `{"format":"cogsim-som"}`: Map,
+		"x,y\n1,2\n":                         "",
+		"":                                   "",
+	} {
+		if got := kindOf(strings.NewReader(text)); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
