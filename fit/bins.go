@@ -44,6 +44,9 @@ func newBinning(task *tasks.Task, cells []cell, candidates []int, room int) (bin
 		at := entry{cells[c].Phase, max(1, cells[c].FirstBlock)}
 		joining[at] = append(joining[at], c)
 	}
+	if 8*len(joining)*len(task.Items) > room { // each entry starts new bins
+		return b, errBinning
+	}
 	var covering []int
 	for i := range task.Blocks {
 		block, before := &task.Blocks[i], len(covering)
@@ -58,16 +61,19 @@ func newBinning(task *tasks.Task, cells []cell, candidates []int, room int) (bin
 		default:
 			b.blocks[i] = b.blocks[i-1] // the blocks of a phase have the same items
 		}
-		const fix = "use fewer and longer blocks, or give [observed] rows for ranges of blocks"
 		switch {
 		case len(b.bins)*len(task.Categories) > maxSums:
-			return b, fmt.Errorf("groups of trials, counted once for each right answer, × %d categories are above the limit of %d; %s", len(task.Categories), maxSums, fix)
+			return b, fmt.Errorf("groups of trials, counted once for each right answer, × %d categories are above the limit of %d; %s", len(task.Categories), maxSums, fewerBlocks)
 		case b.bytes > room:
-			return b, fmt.Errorf("matching each participant's rows with the blocks and their items needs more than the limit of %d MiB; %s", maxBinning>>20, fix)
+			return b, errBinning
 		}
 	}
 	return b, nil
 }
+
+const fewerBlocks = "use fewer and longer blocks, or give [observed] rows for ranges of blocks"
+
+var errBinning = fmt.Errorf("matching each participant's rows with the blocks and their items needs more than the limit of %d MiB; %s", maxBinning>>20, fewerBlocks)
 
 // entryBytes is the size of a bin or a blockBins, without what it points to.
 const entryBytes = 40

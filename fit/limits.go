@@ -21,7 +21,7 @@ const (
 // Beyond these many bytes, work uses fewer cores and builds its runners afresh. Neither changes a result.
 const (
 	workersBudget = 512 << 20
-	poolBudget    = 256 << 20
+	poolBudget    = 128 << 20
 )
 
 const rowBytes = 8 * model.Lanes

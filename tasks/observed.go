@@ -105,6 +105,9 @@ func (l *loader) readObservedFile(b *cellBuilder, table tomlfile.Value) {
 	if r.Find("p") < 0 && r.Find("count") < 0 {
 		file.Errorf("%s has no column p or count; its columns are %s; give one of those two headings to the column that holds the data", r.Name, suggest.List(r.Header()))
 	}
+	if r.Exceeds(MaxRows) {
+		file.Errorf("%s has more rows than the limit of %d", r.Name, MaxRows)
+	}
 	for i, name := range r.Header() {
 		if name != "" && !slices.Contains(columns, i) {
 			b.ignored = append(b.ignored, name)

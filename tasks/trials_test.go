@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cogsim-go/cogsim/internal/mangle"
 )
 
 func TestEveryLabLayoutGivesTheSameTasks(t *testing.T) {
@@ -299,6 +301,10 @@ func FuzzTrials(f *testing.F) {
 	for _, c := range trialCases {
 		if len(c.files) == 2 {
 			f.Add(c.study, c.files[1])
+			for seed := range uint64(8) {
+				f.Add(mangle.Text(c.study, 1+seed), c.files[1])
+				f.Add(c.study, mangle.Text(c.files[1], 1+seed))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, study, data string) {

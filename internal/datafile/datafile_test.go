@@ -12,6 +12,8 @@ import (
 	"testing/fstest"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/cogsim-go/cogsim/internal/mangle"
 )
 
 // show reads the columns id and x as "label=number ...".
@@ -245,6 +247,9 @@ func FuzzRead(f *testing.F) {
 	for _, content := range layouts {
 		f.Add(content, uint8(0))
 		f.Add(content, uint8(1))
+		for seed := range uint64(12) {
+			f.Add(mangle.Text(content, 1+seed), uint8(seed))
+		}
 	}
 	f.Add("1 2\n3 4", uint8(2))
 	f.Add(workbook(f, map[string][][]any{"one": {{"id", "x"}, {1, 2}}}), uint8(0))

@@ -210,6 +210,17 @@ func (r *Reader) NumericColumns() ([]int, error) {
 	return columns, scan.Err()
 }
 
+// Exceeds reports whether the table has more than so many rows, at a small part of the cost of using them.
+func (r *Reader) Exceeds(rows int) bool {
+	if r.separator != 0 && len(r.data) <= rows {
+		return false
+	}
+	for scan := r.rescan(); rows >= 0 && scan.Next(); {
+		rows--
+	}
+	return rows < 0
+}
+
 // rescan returns a second reader, at the start of the table.
 func (r *Reader) rescan() *Reader {
 	scan := &Reader{Name: r.Name, layout: r.layout}
