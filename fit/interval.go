@@ -33,10 +33,12 @@ func (p *profiler) poorlyDetermined() (found []Diagnostic) {
 	for i, in := range p.intervals {
 		param := p.space.params[in.Parameter]
 		var width string
+		setting := p.frames[i].axis.setting
+		narrowed := (setting.GaveMin || setting.GaveMax) && !in.LowerOpen && !in.UpperOpen // the user's range, not the data, may be what is small
 		switch lower, upper := p.endValues(i); {
 		case param.LogScale && in.Upper > 10*in.Lower:
 			width = "more than a factor of 10"
-		case p.frames[i].place(upper)-p.frames[i].place(lower) > 0.5:
+		case !narrowed && p.frames[i].place(upper)-p.frames[i].place(lower) > 0.5:
 			width = "more than half of its range"
 		default:
 			continue

@@ -98,7 +98,7 @@ func (u *Unit) refine(ctx context.Context, f objective, best candidate, found *f
 	values, own := best.values, 0
 	var doubts []Diagnostic
 	for _, condition := range u.space.conditions() {
-		part := &Unit{Model: u.Model, Participant: u.Participant, dataset: u.dataset.of(condition), space: u.space.of(condition, values)}
+		part := &Unit{Model: u.Model, Participant: u.Participant, dataset: u.only(condition), space: u.space.of(condition, values)}
 		c, seen, err := part.minimize(ctx, part.newObjective(o.Jobs), [][]float64{values}, o)
 		if err != nil {
 			return best, err
@@ -139,8 +139,8 @@ func (s *space) of(condition string, values []float64) *space {
 	return part
 }
 
-// of returns the part of the data that one condition's parameters bear on.
-func (d *dataset) of(condition string) *dataset {
+// only returns the part of the data that one condition's parameters bear on.
+func (d *dataset) only(condition string) *dataset {
 	if slices.ContainsFunc(d.cells, func(c cell) bool { return c.Condition == "" }) {
 		return d
 	}

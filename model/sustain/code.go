@@ -48,5 +48,8 @@ func nominalValues(task *tasks.Task, dimension int) (values []float64, err error
 	if i := slices.IndexFunc(values, func(x float64) bool { return x != math.Trunc(x) }); i >= 0 && len(values) > 2 {
 		return nil, fmt.Errorf(advice, name, fmt.Sprintf("%d values, such as %v", len(values), values[i]))
 	}
+	if len(values) > 2 && slices.Max(values)-slices.Min(values) >= maxValues {
+		return nil, fmt.Errorf(advice, name, fmt.Sprintf("%d values from %v to %v", len(values), slices.Min(values), slices.Max(values)))
+	}
 	return values, nil
 }
