@@ -65,13 +65,18 @@ bob,lo,7,10
 )
 
 // loadStudy reads a study and, after ---, its data, in a new folder.
-func loadStudy(t *testing.T, text string) (study *tasks.Study, specs []*model.Spec) {
+func loadStudy(t *testing.T, text string) (*tasks.Study, []*model.Spec) {
 	t.Helper()
 	dir := t.TempDir()
 	text, data, _ := strings.Cut(text, "---")
 	must(t, os.WriteFile(filepath.Join(dir, "data.csv"), []byte(data), 0o666))
 	must(t, os.WriteFile(filepath.Join(dir, "study.toml"), []byte(text), 0o666))
-	study, err := tasks.Load(filepath.Join(dir, "study.toml"))
+	return loadFile(t, filepath.Join(dir, "study.toml"))
+}
+
+func loadFile(t testing.TB, path string) (study *tasks.Study, specs []*model.Spec) {
+	t.Helper()
+	study, err := tasks.Load(path)
 	must(t, err)
 	for _, section := range study.Models {
 		spec, _, err := model.Bind(section, []*model.Type{alcove.Model()})
@@ -81,7 +86,7 @@ func loadStudy(t *testing.T, text string) (study *tasks.Study, specs []*model.Sp
 	return study, specs
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -23,19 +23,16 @@ func people(b *testing.B, n, trials int, models ...string) (study string) {
 
 var fourModels = []string{"alcove", "gcm", "prototype", "configural-cue"}
 
-// BenchmarkSaving times a fit with and without --out, in turns. The cost is
-// all of it: hashing, saving each unit, and writing the result's files.
+// BenchmarkSaving times a fit in three ways, in turns: plain; with every unit
+// saved, as one shard; and with --out alone, which adds the tables and figures.
+// A shard skips the last evaluation, so package job has a finer measure of saving.
 func BenchmarkSaving(b *testing.B) {
 	cogsim := build(b)
-	for _, c := range [][2]string{
-		{"disease", "disease"},
-		{"people", people(b, 40, 256, fourModels...)},
-		{"tiny-units", people(b, 400, 32, "gcm", "prototype")},
-	} {
+	for _, c := range [][2]string{{"disease", "disease"}, {"people", people(b, 40, 256, fourModels...)}} {
 		b.Run(c[0], func(b *testing.B) {
-			best := [2]float64{math.Inf(1), math.Inf(1)}
+			best := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 			for b.Loop() {
-				for i, more := range [][]string{nil, {"--out", b.TempDir()}} {
+				for i, more := range [][]string{nil, {"--shard", "1/1", "--out", b.TempDir()}, {"--out", b.TempDir()}} {
 					start := time.Now()
 					run(b, string(cogsim), append([]string{"fit", c[1]}, more...)...)
 					best[i] = min(best[i], time.Since(start).Seconds())
@@ -43,7 +40,8 @@ func BenchmarkSaving(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(best[0], "s")
-			b.ReportMetric(100*(best[1]/best[0]-1), "%-for-saving")
+			b.ReportMetric(100*(best[1]/best[0]-1), "%-more-as-a-shard")
+			b.ReportMetric(100*(best[2]/best[0]-1), "%-more-with-results")
 		})
 	}
 }
