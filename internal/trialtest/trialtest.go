@@ -22,11 +22,12 @@ type Trial struct {
 	Category int
 }
 
-// Categories is how many every task here has, and Block how many trials make a block.
-const Categories, Block = 3, 5
-
-// Seed is that of the study that Trace runs.
-const Seed = 7
+// What every study here has.
+const (
+	Categories = 3
+	Block      = 5 // trials
+	Seed       = 7
+)
 
 // Random returns n trials on a few stimuli, with each feature drawn from
 // levels. A fifth give no feedback, and a tenth teach a random category.
