@@ -50,7 +50,7 @@ func (t *trainer) choose(ctx context.Context, r *Report, classes bool, progress 
 		return nil
 	case t.x.Rows < minRowsToValidate:
 		r.Settings = t.guess(s)
-		r.warn("%d rows are too few to cross-validate, so the settings left open are plain defaults", t.x.Rows)
+		r.warn("there are too few rows to cross-validate (%d, where it takes %d), so the settings left open are plain defaults", t.x.Rows, minRowsToValidate)
 		return nil
 	}
 
@@ -248,6 +248,9 @@ func (s *search) bestLambda(ctx context.Context, p problem, start int) (candidat
 			c.Lambda = new(math.Pow10(power))
 		}
 		c.score, err = v.score(ctx, c.Lambda)
+		if p.Solver == Ridge && p.Lambda == nil {
+			c.loss *= v.caution(c.score, *c.Lambda)
+		}
 		return c, err
 	}
 	if p.Solver != Ridge || p.Lambda != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -54,6 +55,28 @@ func TestDefaultsSuitAnyUnitsAndWavelength(t *testing.T) {
 			if got := rmse(predict(t, n, x), &y) / unit; got > 0.01 {
 				t.Errorf("unit %v, frequency %v: RMSE %v with %v", unit, frequency, got, r)
 			}
+		}
+	}
+}
+
+// Very wide units with a tiny λ act as a polynomial, which suits the folds and explodes in a long tail.
+func TestDefaultsAreSafeOnSkewedInputs(t *testing.T) {
+	skewed := func(rows int, seed uint64) (x, y *mat.Dense) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		x, y = mat.NewDense(rows, 3, nil), mat.NewDense(rows, 1, nil)
+		for i := range rows {
+			a, b, c := rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()
+			x.SetRow(i, []float64{math.Exp(a), math.Exp(b), math.Exp(c)})
+			y.Set(i, 0, math.Tanh(a)+0.5*b+0.2*rng.NormFloat64())
+		}
+		return x, y
+	}
+	for seed := range uint64(30) {
+		x, y := skewed(60, seed)
+		test, want := skewed(500, seed+999)
+		n, r := mustTrain(t, x, y, Settings{Seed: 1})
+		if got := rmse(predict(t, n, test), want); got > 0.6 { // the mean alone gives 0.83
+			t.Errorf("seed %d: RMSE %v with %v", seed, got, r)
 		}
 	}
 }

@@ -151,3 +151,22 @@ func (s *split) validation(of score) *Validation {
 	rows := float64(s.rows)
 	return &Validation{folds, s.rows, math.Sqrt(of.squares / rows / float64(len(s.variances))), float64(of.wrong) / rows}
 }
+
+// caution returns the factor by which a loss is raised for what the folds cannot
+// show. Ridge expects weights whose variance is the noise's over λ, and beyond the
+// rows nothing holds the output to less. About one new row in v.rows lands there.
+// Data without noise can thus still have a tiny λ. Classifiers are exempt, since
+// the size of the largest output does not matter.
+func (v *validator) caution(of score, lambda float64) float64 {
+	if v.offset != nil {
+		return 1
+	}
+	rows, gain := float64(v.rows), 0.0 // Σh² for the average row
+	for _, gram := range v.grams {
+		for j := range min(gram.Rows, v.layer.units()) {
+			gain += gram.Row(j)[j] / rows
+		}
+	}
+	noise := of.loss / rows / float64(len(v.variances)) // as a share of the targets' variance
+	return 1 + max(1, gain)*noise/lambda/rows
+}
