@@ -37,6 +37,8 @@ type Network struct {
 	layer   *layer
 	readout readout
 	classes []string
+
+	low, high []float64 // of the inputs trained on
 }
 
 // A readout is the output layer: y_k = bias_k + Σ_j weights_kj · h_j.
@@ -125,6 +127,9 @@ func (n *Network) Bias() []float64 { return slices.Clone(n.readout.bias) }
 
 // Classes returns the class of each output, or nil if the network is no classifier.
 func (n *Network) Classes() []string { return slices.Clone(n.classes) }
+
+// Ranges returns the least and greatest value of each input in training, or nil if they are unknown.
+func (n *Network) Ranges() (low, high []float64) { return slices.Clone(n.low), slices.Clone(n.high) }
 
 // Scaling returns how the network scales its inputs.
 func (n *Network) Scaling() Scaling { return n.scaler.Method }

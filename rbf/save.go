@@ -23,6 +23,8 @@ type file struct {
 	Inputs    []string      `json:"inputs,omitempty"`
 	Outputs   []string      `json:"outputs,omitempty"`
 	Classes   []string      `json:"classes,omitempty"`
+	Low       []float64     `json:"input_low,omitempty"`
+	High      []float64     `json:"input_high,omitempty"`
 	Scaling   *scale.Scaler `json:"scaling"`
 	Normalize *bool         `json:"normalize"`
 	Centres   [][]float64   `json:"scaled_centres"`
@@ -36,7 +38,7 @@ type file struct {
 func (n *Network) Save(w io.Writer) error {
 	f := file{
 		Header: header, Inputs: n.Inputs, Outputs: n.Outputs, Classes: n.classes,
-		Scaling: n.scaler, Normalize: &n.layer.normalize,
+		Low: n.low, High: n.high, Scaling: n.scaler, Normalize: &n.layer.normalize,
 		Centres: rowsOf(n.layer.centres), Sigmas: n.layer.sigmas,
 		Weights: rowsOf(matrixOf(n.Weights())), Bias: n.readout.bias,
 	}
@@ -71,6 +73,9 @@ func (f *file) network() *Network {
 		layer:   newLayer(fromRows(f.Centres), shapes, f.Sigmas, *f.Normalize),
 		readout: readout{fromRows(f.Weights).Transposed(), f.Bias},
 	}
+	if len(f.Low) > 0 {
+		n.low, n.high = f.Low, f.High
+	}
 	if len(f.Classes) > 0 {
 		n.classes = f.Classes
 	}
@@ -87,6 +92,8 @@ func (f *file) check() error {
 		return errors.New(`"normalize" is missing`)
 	case units == 0:
 		return errors.New("there are no centres")
+	case len(f.High) != len(f.Low) || len(f.Low) > 0 && len(f.Low) != f.Scaling.Columns:
+		return fmt.Errorf("each of the %d inputs needs both ends of its range", f.Scaling.Columns)
 	case outputs == 0 || !within(f.Bias, -2*maxWeight, 2*maxWeight):
 		return fmt.Errorf("each output needs a bias within ±%g", maxWeight)
 	case len(f.Sigmas) != units || !within(f.Sigmas, minSigma, maxSigma):

@@ -23,7 +23,8 @@ type Settings struct {
 	// Normalize divides the activations by their sum, so that the output does not sag between centres.
 	Normalize bool
 	// NoBias leaves out the constant term, which is never penalised. Normalised
-	// output needs none of its own, and takes the targets' mean.
+	// output needs none of its own, and takes the targets' mean, towards which
+	// Ridge then shrinks it; NoBias gives the plain equation there too.
 	NoBias bool
 
 	// Tune is a number of epochs of gradient descent on the centres, widths and

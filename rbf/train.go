@@ -132,7 +132,9 @@ func train(ctx context.Context, x mat.Matrix, y linalg.Matrix, classes []string,
 	}
 	progress.tell(1)
 	linalg.AddScaled(solved.bias, 1, t.offset)
-	return &Network{Jobs: s.Jobs, scaler: scaler, layer: p.layer, readout: solved.readout, classes: classes}, report, nil
+	n := &Network{Jobs: s.Jobs, scaler: scaler, layer: p.layer, readout: solved.readout, classes: classes}
+	n.low, n.high, err = scale.Ranges(denseOf(t.x))
+	return n, report, err
 }
 
 func newTrainer(x mat.Matrix, y linalg.Matrix, s Settings) (*trainer, error) {

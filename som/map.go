@@ -12,9 +12,11 @@ import (
 // points in the data's own units, and measures distances after scaling.
 // Its methods are safe for concurrent use.
 type Map struct {
-	// Inputs and Labels are optional names for the columns and for the units.
-	// They are the caller's to set, and are saved with the map.
+	// Inputs and Labels are optional names for the columns and for the units, and
+	// LabelColumn is where the labels came from. They are the caller's to set,
+	// and are saved with the map.
 	Inputs, Labels []string
+	LabelColumn    string
 	// Jobs is how many cores Project uses, or 0 for all.
 	Jobs int
 

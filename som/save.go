@@ -20,16 +20,17 @@ var header = saved.Header{Format: Format, Version: 1}
 // A file is a map as it is stored.
 type file struct {
 	saved.Header
-	Lattice Lattice       `json:"lattice"`
-	Inputs  []string      `json:"inputs,omitempty"`
-	Labels  []string      `json:"labels,omitempty"`
-	Scaling *scale.Scaler `json:"scaling"`
-	Weights [][]float64   `json:"scaled_weights"`
+	Lattice     Lattice       `json:"lattice"`
+	Inputs      []string      `json:"inputs,omitempty"`
+	Labels      []string      `json:"labels,omitempty"`
+	LabelColumn string        `json:"label_column,omitempty"`
+	Scaling     *scale.Scaler `json:"scaling"`
+	Weights     [][]float64   `json:"scaled_weights"`
 }
 
 // Save writes the map as JSON, from which Load gets exactly the same winners.
 func (m *Map) Save(w io.Writer) error {
-	f := file{Header: header, Lattice: m.lattice, Inputs: m.Inputs, Labels: m.Labels, Scaling: m.scaler}
+	f := file{Header: header, Lattice: m.lattice, Inputs: m.Inputs, Labels: m.Labels, LabelColumn: m.LabelColumn, Scaling: m.scaler}
 	for unit := range m.lattice.Units() {
 		f.Weights = append(f.Weights, m.weights.RawRowView(unit))
 	}
@@ -49,7 +50,7 @@ func Load(r io.Reader) (*Map, error) {
 		return nil, saved.Damaged(header, err)
 	}
 	weights := mat.NewDense(len(f.Weights), f.Scaling.Outputs(), slices.Concat(f.Weights...))
-	return &Map{Inputs: f.Inputs, Labels: f.Labels, lattice: f.Lattice, scaler: f.Scaling, weights: weights}, nil
+	return &Map{Inputs: f.Inputs, Labels: f.Labels, LabelColumn: f.LabelColumn, lattice: f.Lattice, scaler: f.Scaling, weights: weights}, nil
 }
 
 func (f *file) check() error {
@@ -76,5 +77,5 @@ func (f *file) check() error {
 			return fmt.Errorf("unit %d has the weight %g, which no data could give", unit, weights[j])
 		}
 	}
-	return saved.CheckNames(f.Inputs, f.Labels)
+	return saved.CheckNames(f.Inputs, f.Labels, []string{f.LabelColumn})
 }

@@ -84,6 +84,8 @@ type Settings struct {
 	Epochs int
 	// Phases, if given, replace those two.
 	Phases []Phase
+	// InOrder shows the rows online as they come, and not in a new random order every epoch.
+	InOrder bool
 
 	Seed uint64
 	Jobs int // cores to use, or 0 for all; it changes no result

@@ -40,8 +40,10 @@ func Train(ctx context.Context, x mat.Matrix, settings Settings) (*Map, error) {
 		if t.cells, err = nearest.NewPartition(ctx, s.Jobs, t.data, s.Lattice.Units()); err != nil {
 			return nil, err
 		}
+	} else if rows, last := t.data.RawMatrix().Rows, -1; s.InOrder {
+		t.nextRow = func() int { last = (last + 1) % rows; return last }
 	} else {
-		t.nextRow = random.NewDeck(t.data.RawMatrix().Rows, random.Key(s.Seed, "map order")).Next
+		t.nextRow = random.NewDeck(rows, random.Key(s.Seed, "map order")).Next
 	}
 	current := func() *Map { return &Map{Jobs: s.Jobs, lattice: s.Lattice, scaler: scaler, weights: t.weights} }
 	for _, p := range s.Phases {

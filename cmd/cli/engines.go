@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/cogsim-go/cogsim/internal/engine"
 	"github.com/cogsim-go/cogsim/internal/result"
@@ -53,9 +55,13 @@ func trainCommand(kind engine.Kind, cmd *cobra.Command) *cobra.Command {
 		if err := out.spare(job.Files()...); err != nil {
 			return err
 		}
-		return out.produce(func(progress func(float64)) (*result.Result, error) {
+		if *save != "" && out.writes(*save) {
+			return usagef("--out writes %s itself; give --save another name", *save)
+		}
+		return out.produce(func(progress func(float64)) (r *result.Result, err error) {
 			job.Progress = progress
-			return job.Run(cmd.Context(), *save)
+			r, out.saved, err = job.Run(cmd.Context(), *save)
+			return r, err
 		}, view.Engine)
 	}
 	return cmd
@@ -82,9 +88,15 @@ func predictCommand() *cobra.Command {
 	return cmd
 }
 
+// spellings are the flags' names on the other side of the Atlantic.
+var spellings = map[string]string{"centres": "centers", "neighborhood": "neighbourhood", "normalise": "normalize"}
+
 // addKeys adds a flag for each of a job's keys.
 func addKeys(cmd *cobra.Command, job *engine.Job, keys []engine.Key) {
 	cmd.Flags().SortFlags = false // they are listed by topic
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(spellings[name], name))
+	})
 	for _, key := range keys {
 		flag := cmd.Flags().VarPF(keyFlag{key, job}, key.Name, "", key.Usage)
 		directive := cobra.ShellCompDirectiveNoFileComp

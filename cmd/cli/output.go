@@ -139,6 +139,11 @@ func (o *output) checkRequest() error {
 		}
 		return nil
 	}
+	return outdir.Check(o.dir, o.names())
+}
+
+// names lists the files that --out may write.
+func (o *output) names() []string {
 	names := append(report.Names(o.tables), resultFile)
 	for _, table := range o.tables {
 		names = append(names, table+".csv")
@@ -146,7 +151,15 @@ func (o *output) checkRequest() error {
 	for _, file := range o.files {
 		names = append(names, file.Name)
 	}
-	return outdir.Check(o.dir, names)
+	return names
+}
+
+// writes reports whether path is the output folder, or a file that --out may write in it.
+func (o *output) writes(path string) bool {
+	dir, _ := filepath.Abs(o.dir)
+	path, _ = filepath.Abs(path)
+	name, err := filepath.Rel(dir, path)
+	return o.dir != "" && err == nil && (name == "." || slices.Contains(o.names(), filepath.ToSlash(name)))
 }
 
 // spare refuses an output folder whose earlier result, which saving would replace, is among the inputs.

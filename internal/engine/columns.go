@@ -36,7 +36,7 @@ var identifier = regexp.MustCompile(`^(?i:id|.*[ _.-]id|row|rowid|rownames|index
 // them with. It also returns the columns that it leaves out of its own accord.
 func (j *Job) assign(r *datafile.Reader) (use roles, passed []string, err error) {
 	var numeric []int
-	if j.inputs == nil || j.Kind == Network && j.classify == nil {
+	if j.inputs == nil || j.Kind == Network || j.label != "" {
 		if numeric, err = r.NumericColumns(); err != nil {
 			return use, nil, err
 		}
@@ -68,6 +68,7 @@ func (j *Job) assign(r *datafile.Reader) (use roles, passed []string, err error)
 		}
 		use.label, use.targets = target, nil
 	}
+	use.coded = slices.Contains(numeric, find(r, use.label))
 	if j.inputs == nil {
 		if use.inputs, passed = j.defaultInputs(r, numeric); use.inputs == nil {
 			if !r.Next() {
@@ -121,6 +122,11 @@ func (d *data) counters() (names []string) {
 		}
 	}
 	return names
+}
+
+// allAlike reports whether there are several rows, all with the same inputs.
+func (d *data) allAlike() bool {
+	return len(d.rows) > 1 && slices.Equal(d.x[len(d.inputs):], d.x[:len(d.x)-len(d.inputs)])
 }
 
 // endsInTotal reports whether the last row is the sum of the others in every column, as a spreadsheet may end.

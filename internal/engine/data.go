@@ -15,6 +15,7 @@ type roles struct {
 	inputs  []string
 	targets []string // of numbers
 	label   string   // a classifier's target, or a map's labels
+	coded   bool     // the labels are numbers
 	id      string
 }
 

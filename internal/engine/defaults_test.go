@@ -24,7 +24,7 @@ func accuracy(t *testing.T, file string, job Job) float64 {
 			t.Fatal(err)
 		}
 	}
-	r, err := job.Run(t.Context(), "")
+	r, _, err := job.Run(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestDefaultsSuitDigitsAndVowels(t *testing.T) {
 func TestSettingsTableTrainsTheSameAgain(t *testing.T) {
 	for _, job := range []Job{{Kind: Network, targets: []string{"F0"}}, {Kind: Map, label: "Vowel"}} {
 		job.File, job.builtin, job.split, job.Seed = "peterson-barney.csv", true, []float64{200, 50}, 3
-		first, err := job.Run(t.Context(), "")
+		first, _, err := job.Run(t.Context(), "")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +56,7 @@ func TestSettingsTableTrainsTheSameAgain(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		again, err := job.Run(t.Context(), "")
+		again, _, err := job.Run(t.Context(), "")
 		if err != nil {
 			t.Fatal(err)
 		}

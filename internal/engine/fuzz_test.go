@@ -71,8 +71,9 @@ func FuzzSaved(f *testing.F) {
 		}
 		j.File = writeIn(f, dir, "whole.csv", strings.Replace(smallTable(), "NA", "1", 1))
 		path := filepath.Join(dir, string(kind))
-		_, err := j.Run(f.Context(), path)
+		_, store, err := j.Run(f.Context(), path)
 		must(f, err)
+		must(f, store())
 		text, err := os.ReadFile(path)
 		must(f, err)
 		examples = append(examples, string(text))

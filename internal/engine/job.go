@@ -54,8 +54,10 @@ type Job struct {
 	startFile string // of centres or weights
 	rbf       rbf.Settings
 	sigma     float64
+	noBias    *bool
 	som       som.Settings
 	schedule  schedule
+	untrained bool // epochs is 0, which to som.Settings means the default
 
 	scorePhases bool // a map is scored after each phase, and not only at the end
 }
@@ -90,34 +92,35 @@ type outcome struct {
 	notes, warnings []string
 }
 
-// Run trains on the job's file. If save is not empty, it stores the network or map there.
-func (j *Job) Run(ctx context.Context, save string) (*result.Result, error) {
+// Run trains on the job's file. If save is not empty, it first checks that it can
+// write there, and store, which is otherwise nil, then saves the network or map.
+func (j *Job) Run(ctx context.Context, save string) (r *result.Result, store func() error, err error) {
 	if save != "" {
 		if err := checkSave(save); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	in, err := j.load(nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	o, err := j.train(ctx, in)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	parts, err := o.describe(ctx, o.train, o.test)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	r := &result.Result{Meta: in.meta}
+	r = &result.Result{Meta: in.meta}
 	r.Meta.Seed, r.Meta.Study = &j.Seed, j.resolved(in, o.settings)
 	r.Meta.Notes, r.Meta.Warnings = append(r.Meta.Notes, o.notes...), append(r.Meta.Warnings, o.warnings...)
 	r.Add(o.answers, qualityTable(o.scores), settingsTable(o.settings))
 	r.Add(parts...)
-	if err := r.Err(); err != nil || save == "" {
-		return r, err
+	if save != "" {
+		store = func() error { return replaceFile(save, o.Save) }
 	}
-	return r, replaceFile(save, o.Save)
+	return r, store, r.Err()
 }
 
 // train divides the rows, trains on one part and scores both.
@@ -134,6 +137,7 @@ func (j *Job) train(ctx context.Context, in *input) (*outcome, error) {
 	if err := fit(ctx, in, o); err != nil {
 		return nil, err
 	}
+	var lopsided []string // of the test rows if it can be, since theirs are the predictions shown
 	for i, d := range []*data{o.train, o.test} {
 		if d == nil {
 			continue
@@ -143,8 +147,11 @@ func (j *Job) train(ctx context.Context, in *input) (*outcome, error) {
 			return nil, err
 		}
 		o.scores = append(o.scores, inSet([]string{"train", "test"}[i], scores)...)
+		if warning := oneClass(d, o.answers); warning != nil {
+			lopsided = warning
+		}
 	}
-	o.scores = inOrder(o.scores)
+	o.scores, o.warnings = inOrder(o.scores), append(o.warnings, lopsided...)
 	return o, nil
 }
 

@@ -81,7 +81,7 @@ func (k Kind) ownKeys() []Key {
 		choice("solver", "how to find the weights", func(j *Job) *rbf.Solver { return &j.rbf.Solver }, rbf.Ridge, rbf.Pinv, rbf.LMS, rbf.Parzen),
 		optional("lambda", "ridge's penalty `X`; 0 with --centers all interpolates", func(j *Job) **float64 { return &j.rbf.Lambda }),
 		toggle("normalize", "divide the activations by their sum", func(j *Job) *bool { return &j.rbf.Normalize }),
-		toggle("no-bias", "leave out the constant term", func(j *Job) *bool { return &j.rbf.NoBias }),
+		toggle("no-bias", "leave out the constant term", func(j *Job) *bool { j.noBias = new(bool); return j.noBias }),
 		whole("epochs", "lms makes `N` passes over the rows (default: 100)", 1, rbf.MaxEpochs, func(j *Job) *int { return &j.rbf.LMS.Epochs }),
 		optional("rate", "lms learns at the constant rate `X` (default: a safe one that falls to 0)", func(j *Job) **float64 { return &j.rbf.LMS.Rate }),
 		toggle("in-order", "lms takes the rows in the file's order", func(j *Job) *bool { return &j.rbf.LMS.InOrder }),
@@ -100,7 +100,9 @@ func mapKeys() []Key {
 		choice("neighbourhood", "how the pull falls off around the winner", func(j *Job) *som.Neighbourhood { return &j.som.Neighbourhood }, som.Gaussian, som.Bubble),
 		{Name: "init", Path: true, Usage: "the `START` of the weights: pca, sample, random or a file", Examples: mapStarts, Set: setStart},
 		choice("scale", "how to scale the inputs", func(j *Job) *som.Scaling { return &j.som.Scale }, som.ScaleNone, som.ScaleZScore, som.ScalePCA),
-		whole("epochs", "make `N` passes over the rows (default: 500 steps a unit to converge, or 20 in batch mode)", 1, math.MaxInt32, func(j *Job) *int { return &j.som.Epochs }),
+		{Name: "epochs", Set: setMapEpochs,
+			Usage: "make `N` passes over the rows; 0 scores the start (default: 500 steps a unit to converge, or 20 in batch mode)"},
+		toggle("in-order", "train online on the rows in the file's order", func(j *Job) *bool { return &j.som.InOrder }),
 		{Name: "steps", Usage: "in place of epochs, the updates in each phase, as `ORDERING:CONVERGENCE`", Set: setSteps},
 		{Name: "sigma", Usage: "the neighbourhood's width in units: a constant, `FROM:TO`, or FROM:BETWEEN:TO for the two phases",
 			Set: func(j *Job, text string) (err error) { j.schedule.sigma, err = parseCourse(text); return err }},
@@ -214,6 +216,12 @@ func setStart(j *Job, text string) error {
 		return errors.New(suggest.Fix(text, mapStarts))
 	}
 	return nil
+}
+
+func setMapEpochs(j *Job, text string) (err error) {
+	j.som.Epochs, err = wholeNumber(text, 0, math.MaxInt32)
+	j.untrained = j.som.Epochs == 0
+	return err
 }
 
 func setGrid(j *Job, text string) error {

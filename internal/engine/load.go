@@ -69,7 +69,7 @@ func (j *Job) load(rows *selection) (*input, error) {
 	}
 	in.notef("%s has %s to use, with %s: %s.", j.File, count(len(in.all.rows), "row"), count(len(use.inputs), "input"), suggest.List(use.inputs))
 	if passed != nil {
-		in.notef("Left out as text or identifiers: %s.", suggest.List(passed))
+		in.notef("Left out as text, identifiers or empty columns: %s.", suggest.List(passed))
 	}
 	if counters := in.all.counters(); j.inputs == nil && counters != nil {
 		in.warnf("%s: the input %s only counts the rows; leave it out with ignore, or name the inputs", r.Name, suggest.List(counters))
@@ -127,6 +127,9 @@ func (in *input) readyForNetwork(j *Job) error {
 		return fmt.Errorf("%s: every row has a missing value: %v; fill it in, or leave the column out", d.file, d.widestGap(false))
 	case left > 0:
 		in.warnf("training leaves out %d of %s for missing values: %v", left, count(len(d.rows), "row"), d.widestGap(false))
+	}
+	if in.all.allAlike() {
+		return fmt.Errorf("%s: every row has the same %s, so there is nothing to learn from; use inputs that vary", d.file, suggest.List(d.inputs))
 	}
 	if levels := in.all.levels(); levels > 0 && j.classify == nil {
 		in.warnf("the target %s is fitted as a quantity, but has only %d whole values; if they are classes, use --classify (classify = true)", d.targets[0], levels)

@@ -12,10 +12,12 @@ import (
 
 func (j *Job) checkMap() error {
 	switch s := j.som; {
-	case s.Epochs != 0 && j.schedule.steps != nil:
+	case (s.Epochs != 0 || j.untrained) && j.schedule.steps != nil:
 		return errors.New("both epochs and steps give the length of training; keep one")
 	case s.Mode == som.Batch && j.schedule.rate != nil:
 		return errors.New("batch mode has no rate; leave it out, or train online")
+	case s.Mode == som.Batch && s.InOrder:
+		return errors.New("batch mode takes all the rows at once; leave out in-order, or train online")
 	case j.startFile != "" && s.Lattice.Rows == 0:
 		return errors.New("starting weights need the grid that they lie on, such as 10x10")
 	}
@@ -33,12 +35,16 @@ func (j *Job) mapSettings(in *input, d *data) (som.Settings, error) {
 	if g := d.widestGap(true); s.Scale == som.ScalePCA && g.cells > 0 {
 		return s, fmt.Errorf("%s: scaling by pca needs every value, but %v; use zscore", d.file, g)
 	}
-	if j.schedule.steps != nil {
+	plan := j.schedule
+	if j.untrained {
+		plan.steps = []int{0, 0}
+	}
+	if plan.steps != nil {
 		s.Epochs = 1 // the default, which is not used, might be past the limit
 	}
 	s, err := s.Resolve(d.matrix())
 	if err == nil {
-		s.Phases, s.Epochs = j.schedule.change(s.Phases[0], s.Phases[1]), 0
+		s.Phases, s.Epochs = plan.change(s.Phases[0], s.Phases[1]), 0
 		s, err = s.Resolve(d.matrix())
 	}
 	if err != nil {
@@ -69,7 +75,7 @@ func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.file, err)
 	}
-	m.Inputs, m.trainedOn = d.inputs, d
+	m.Inputs, m.LabelColumn, m.trainedOn = d.inputs, d.label, d
 	o.trained, o.settings = m, j.usedByMap(s)
 	if chosen := chosenText(o.settings); chosen != "" {
 		o.notes = []string{"Chosen to suit the data: " + chosen + "."}
@@ -80,7 +86,7 @@ func (j *Job) trainMap(ctx context.Context, in *input, o *outcome) error {
 // usedByMap returns the keys that would train the same map again.
 func (j *Job) usedByMap(s som.Settings) []setting {
 	asked, ordering, convergence := j.som, s.Phases[1], s.Phases[2]
-	length := setting{"epochs", s.Epochs, asked.Epochs == 0}
+	length := setting{"epochs", s.Epochs, asked.Epochs == 0 && !j.untrained}
 	if j.schedule.steps != nil {
 		length = setting{key: "steps", value: fmt.Sprintf("%d:%d", ordering.Steps, convergence.Steps)}
 	}
@@ -96,7 +102,7 @@ func (j *Job) usedByMap(s som.Settings) []setting {
 		{"sigma", j.schedule.sigma.text(ordering.Sigma, convergence.Sigma), j.schedule.sigma == nil},
 	}
 	if s.Mode == som.Online {
-		used = append(used, setting{key: "rate", value: j.schedule.rate.text(ordering.Rate, convergence.Rate)})
+		used = append(used, setting{key: "rate", value: j.schedule.rate.text(ordering.Rate, convergence.Rate)}, setting{key: "in-order", value: s.InOrder})
 	}
 	return used
 }

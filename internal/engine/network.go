@@ -20,6 +20,9 @@ import (
 func (j *Job) networkSettings() rbf.Settings {
 	s := j.rbf
 	s.Seed, s.Jobs, s.Width.Sigma = j.Seed, j.Jobs, cmp.Or(j.sigma, s.Width.Sigma)
+	// A bias is redundant in normalised output, so a given λ meets the plain equation.
+	// An open one is chosen about the targets' mean, or it would depend on where their zero is.
+	s.NoBias = *cmp.Or(j.noBias, new(s.Normalize && s.Lambda != nil))
 	return s
 }
 
@@ -57,6 +60,9 @@ func (j *Job) trainNetwork(ctx context.Context, in *input, o *outcome) error {
 	net.Inputs, net.Outputs = d.inputs, d.outputs()
 	trained := trainedNetwork{net, j.scores}
 	o.trained, o.settings, o.warnings = trained, j.usedByNetwork(report), slices.Concat(report.Warnings, trained.strangers(o.test))
+	if j.testFile != "" {
+		o.warnings = append(o.warnings, trained.outliers(o.test)...)
+	}
 	if classes := net.Classes(); len(classes) == 1 {
 		o.warnings = append(o.warnings, fmt.Sprintf("every row to train on has the class %.40q, so that is every prediction", classes[0]))
 	}
@@ -119,21 +125,6 @@ func chosenText(settings []setting) string {
 type trainedNetwork struct {
 	*rbf.Network
 	scores bool // whether the predictions show each class's output
-}
-
-// strangers warns of a class in new rows, which may be nil, that training never met.
-func (n trainedNetwork) strangers(d *data) []string {
-	if d == nil {
-		return nil
-	}
-	known := map[string]bool{"": true}
-	for _, class := range n.Classes() {
-		known[class] = true
-	}
-	if i := slices.IndexFunc(d.labels, func(label string) bool { return !known[label] }); i >= 0 {
-		return []string{fmt.Sprintf("%s: column %q: the class %.40q is not among the rows trained on, so it always counts as an error", d.file, d.label, d.labels[i])}
-	}
-	return nil
 }
 
 func (n trainedNetwork) answer(ctx context.Context, d *data) (*result.Table, []score, error) {

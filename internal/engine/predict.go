@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/result"
 	"github.com/cogsim-go/cogsim/internal/saved"
@@ -39,7 +40,7 @@ func (j *Job) Predict(ctx context.Context, savedFile string) (*result.Result, er
 	}
 	r := &result.Result{Meta: in.meta}
 	if n, ok := model.(trainedNetwork); ok {
-		r.Meta.Warnings = append(r.Meta.Warnings, n.strangers(d)...)
+		r.Meta.Warnings = slices.Concat(r.Meta.Warnings, n.strangers(d), n.outliers(d), oneClass(d, answers))
 	}
 	r.Add(answers, qualityTable(scores))
 	return r, nil
@@ -67,7 +68,7 @@ func (j *Job) restore(text []byte) (trained, roles, error) {
 			m.Labels = nil
 		}
 		m.Jobs = j.Jobs
-		return &trainedMap{Map: m}, roles{inputs: m.Inputs, id: j.id}, nil
+		return &trainedMap{Map: m}, roles{inputs: m.Inputs, label: m.LabelColumn, coded: allNumbers(m.Labels), id: j.id}, nil
 	case j.Kind == Network || bytes.Contains(text, []byte(`"`+rbf.Format+`"`)):
 		n, err := rbf.Load(bytes.NewReader(text))
 		if err != nil {
@@ -78,7 +79,7 @@ func (j *Job) restore(text []byte) (trained, roles, error) {
 		case len(n.Inputs) == 0 || len(n.Outputs) == 0:
 			return nil, roles{}, errUnnamed
 		case n.Classes() != nil:
-			use.label, use.targets = n.Outputs[0], nil
+			use.label, use.coded, use.targets = n.Outputs[0], allNumbers(n.Classes()), nil
 		case j.scores:
 			return nil, roles{}, errNoScores
 		}

@@ -36,7 +36,7 @@ func read(r *datafile.Reader, use roles, keep rowTest) (*data, error) {
 		}
 		d.rows = append(roomFor(d.rows, 1), row)
 		if label >= 0 {
-			text := labelOf(r, label, known)
+			text := labelOf(r, label, use.coded, known)
 			if d.labels = append(roomFor(d.labels, 1), text); text == "" {
 				labelGap.add(r, label)
 			}
@@ -90,15 +90,23 @@ func (d *data) addNumbers(r *datafile.Reader, columns []int) error {
 }
 
 // labelOf returns a cell as a label. All rows share one copy of each, which known holds.
-func labelOf(r *datafile.Reader, column int, known map[string]string) string {
+// None marks a gap among numbers, as Python writes them, but among words it is a class.
+func labelOf(r *datafile.Reader, column int, coded bool, known map[string]string) string {
 	label, ok := known[r.Text(column)]
 	if !ok {
-		if label = strings.Clone(r.Label(column)); datafile.Missing(label) {
+		if label = strings.Clone(r.Label(column)); datafile.Missing(label) && (coded || label != "None") {
 			label = ""
 		}
 		known[strings.Clone(r.Text(column))] = label
 	}
 	return label
+}
+
+func allNumbers(labels []string) bool {
+	return !slices.ContainsFunc(labels, func(label string) bool {
+		_, ok := datafile.ParseNumber(label)
+		return !ok && label != ""
+	})
 }
 
 // find is Reader.Find for a role that may have no column.
