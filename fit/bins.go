@@ -151,6 +151,7 @@ func (s *binSorter) add(block, first int, responses []model.Row) {
 	}
 }
 
+// lookUp sets one lane of dst to the table's entry for each item.
 func lookUp(dst []model.Row, lane int, table []float64, items []int32) {
 	lane &= model.Lanes - 1 // spares the bounds checks
 	for i, item := range items[:len(dst)] {

@@ -155,7 +155,7 @@ func (s seat) take(study *tasks.Study, spec *model.Spec, name string) (*Unit, er
 // adopt returns the unit's values as another layout has them, with the stated ones where it has none.
 func (u *Unit) adopt(params []Parameter) []float64 {
 	values := u.space.start()
-	for i, x := range u.lookUp(params) {
+	for i, x := range u.valuesIn(params) {
 		if !math.IsNaN(x) {
 			values[i] = x
 		}
@@ -163,8 +163,8 @@ func (u *Unit) adopt(params []Parameter) []float64 {
 	return values
 }
 
-// lookUp returns the value that another layout gives each of the unit's parameters, or NaN.
-func (u *Unit) lookUp(params []Parameter) []float64 {
+// valuesIn returns the value that another layout gives each of the unit's parameters, or NaN.
+func (u *Unit) valuesIn(params []Parameter) []float64 {
 	known := map[[2]string]float64{}
 	for _, p := range params {
 		known[[2]string{p.Name, p.Condition}] = p.Value

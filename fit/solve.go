@@ -40,7 +40,8 @@ func (u *Unit) Solve(ctx context.Context, o Options) (s Solution, err error) {
 			return s, err
 		}
 	}
-	return s, u.crossValidate(ctx, &s, o)
+	err = u.crossValidate(ctx, &s, o)
+	return s, err
 }
 
 func (u *Unit) estimate(ctx context.Context, o Options) (Solution, error) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/cogsim-go/cogsim/fit"
 	"github.com/cogsim-go/cogsim/internal/result"
 )
 
@@ -75,4 +77,13 @@ func timeLeft(elapsed time.Duration, done float64) string {
 	}
 	left := time.Duration(float64(elapsed) * (1 - done) / done)
 	return (left.Truncate(time.Second) + time.Second).String() + " left"
+}
+
+// fitOptions passes on the shares of the work that are done as a running total.
+func fitOptions(jobs *wholeFlag, progress func(done float64)) fit.Options {
+	const whole = 1 << 50
+	var done atomic.Int64
+	return fit.Options{Jobs: jobs.value, Progress: func(share float64) {
+		progress(float64(done.Add(int64(math.Round(share*whole)))) / whole)
+	}}
 }

@@ -18,14 +18,12 @@ import (
 
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "status DIR",
-		Short:   "Tell how far a fit or a recovery has come, and what to do next",
-		Long:    "Tell what is done, running and failed of the last fit or recovery with --out DIR, and what to do next.",
-		Example: "  cogsim status results\n  cogsim status results --format json",
-		Args:    arguments("DIR"),
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return nil, cobra.ShellCompDirectiveFilterDirs
-		},
+		Use:               "status DIR",
+		Short:             "Tell how far a fit or a recovery has come, and what to do next",
+		Long:              "Tell what is done, running and failed of the last fit or recovery with --out DIR, and what to do next.",
+		Example:           "  cogsim status results\n  cogsim status results --format json",
+		Args:              arguments("DIR"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	out := addPrinting(cmd, "job", "progress", "parts")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -163,12 +163,3 @@ func (p *Profile) Points() []Point {
 func (p *Profile) Best() []float64 {
 	return slices.MinFunc(p.nodes, func(a, b node) int { return cmp.Compare(a.Loss, b.Loss) }).At
 }
-
-// Polish descends from a problem's first start, at the Polishing stage.
-func Polish(p Problem) ([]float64, error) {
-	s := &searcher{Problem: p, dims: len(p.Starts[0]), stage: Polishing}
-	return s.descend([]Point{{At: p.Starts[0]}}, 10*s.dims)[0].At, s.err
-}
-
-// Basins returns up to a batch of the visited points, good ones that lie apart.
-func (r Result) Basins() []Point { return leaders(r.Visited, batch-1, basinsApart) }

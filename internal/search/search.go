@@ -75,6 +75,9 @@ func (r Result) Merge(other Result) Result {
 	return r
 }
 
+// Basins returns up to a batch of the visited points, good ones that lie apart.
+func (r Result) Basins() []Point { return leaders(r.Visited, batch-1, basinsApart) }
+
 // batch is the number of points that cost no more than one.
 const batch = 16
 
@@ -121,6 +124,13 @@ func Minimize(p Problem) (Result, error) {
 	sortByLoss(r.Finalists)
 	s.Progress(0.2)
 	return r, s.err
+}
+
+// Polish descends from a problem's first start, at the Polishing stage.
+func Polish(p Problem) ([]float64, error) {
+	s := &searcher{Problem: p, dims: len(p.Starts[0]), stage: Polishing}
+	ends := s.descend([]Point{{At: p.Starts[0]}}, 10*s.dims)
+	return ends[0].At, s.err
 }
 
 type searcher struct {

@@ -1,0 +1,38 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cogsim-go/cogsim/model"
+	"github.com/cogsim-go/cogsim/tasks"
+)
+
+// WithBaseline adds guessing to the models of a likelihood comparison.
+func WithBaseline(study *tasks.Study, models []*model.Spec) []*model.Spec {
+	if study.Loss != tasks.NLL {
+		return models
+	}
+	name := guessing.Name
+	for n := 2; slices.ContainsFunc(models, func(m *model.Spec) bool { return m.Name == name || m.Label == name }); n++ {
+		name = fmt.Sprint(guessing.Name, "-", n)
+	}
+	spec, _, _ := model.Bind(tasks.ModelSection{Name: guessing.Name}, []*model.Type{&guessing}) // it has nothing to get wrong
+	spec.Name, spec.Label = name, name
+	return append(slices.Clip(models), spec)
+}
+
+// IsBaseline reports whether a model is the one that WithBaseline adds.
+func IsBaseline(spec *model.Spec) bool { return spec.Type == &guessing }
+
+var guessing = model.Type{
+	Name:  "guessing",
+	New:   func(*tasks.Task, *model.Spec) (model.Cohort, error) { return guesser{}, nil },
+	Order: func(*model.Spec) model.Order { return model.OrderDoesNotMatter },
+}
+
+type guesser struct{}
+
+func (guesser) Reset(*model.Params)                        {}
+func (guesser) Respond(_ *model.Trial, scores []model.Row) { clear(scores) }
+func (guesser) Learn(*model.Trial)                         {}
