@@ -10,6 +10,7 @@ import (
 	"github.com/cogsim-go/cogsim/internal/outdir"
 	"github.com/cogsim-go/cogsim/internal/render"
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/simulated"
 	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/internal/view"
 	"github.com/cogsim-go/cogsim/model"
@@ -27,7 +28,7 @@ func simulateCommand(types []*model.Type) *cobra.Command {
 			"With --out it saves them, with a " + simulatedStudy + " that fits them, and prints a summary.\n" + studyHelp,
 		Example: "  cogsim simulate medin1978 --model gcm --fitted --participants 30 --out sim\n  cogsim fit sim/" + simulatedStudy,
 	}
-	flags, out, jobs := addStudy(cmd, types), addOutput(cmd, tabulate.SimulateTables...), addJobs(cmd)
+	flags, out, jobs := addStudy(cmd, types), addOutput(cmd, simulated.Tables...), addJobs(cmd)
 	cmd.Flags().Lookup("format").DefValue = render.CSV
 	n := addWhole(cmd, "participants", 1, tasks.MaxReplays, "simulate `N` people for each model, and for each condition of a design (default: one for each condition or real participant)")
 	fitted := cmd.Flags().Bool("fitted", false, "fit the models to the study's data first, and use those parameters")
@@ -56,7 +57,7 @@ func simulateCommand(types []*model.Type) *cobra.Command {
 			if err != nil {
 				return nil, err
 			}
-			simulation := tabulate.NewSimulation(study, models, people)
+			simulation := simulated.New(study, models, people)
 			r, out.files[0].Write = simulation.Result(), simulation.WriteStudy
 			r.Meta.Notes = notes
 			return r, nil

@@ -14,7 +14,7 @@ var RecoverTables = []string{"recovery", "confusion", "recovered", "refits"}
 // Recover returns the tables of a recovery.
 func Recover(f *fit.Recovered) *result.Result {
 	r := New(f.Study, f.Models)
-	amend(r, func(s *Study) { s.Generating = resolve(f.Generating) })
+	amend(r, func(s *Study) { s.Generating = Resolve(f.Generating) })
 	r.Meta.Notes = recoveryNotes(f)
 	recovery := result.NewTable("recovery").Text("model", "condition", "parameter").Integer("n").Number("correlation", "rank_correlation", "bias", "rmse")
 	confusion := result.NewTable("confusion").Text("generating", "fitted").Integer("n").Number("share", "share_bic")

@@ -60,7 +60,7 @@ func (s Study) ModelLabels() map[string]string {
 func New(study *tasks.Study, models []*model.Spec) *result.Result {
 	resolved := Study{
 		File: study.File, Text: study.Text, Categories: study.Categories, FeaturesHeading: study.FeaturesHeading,
-		Labels: labelColumns(study), Loss: study.Loss, Models: resolve(models),
+		Labels: labelColumns(study), Loss: study.Loss, Models: Resolve(models),
 	}
 	switch {
 	case !study.TrialLevel:
@@ -77,7 +77,8 @@ func New(study *tasks.Study, models []*model.Spec) *result.Result {
 	return r
 }
 
-func resolve(models []*model.Spec) (resolved []Model) {
+// Resolve returns the models as a result records them, without the baseline.
+func Resolve(models []*model.Spec) (resolved []Model) {
 	for _, spec := range models {
 		if !fit.IsBaseline(spec) {
 			resolved = append(resolved, Model{spec.Name, spec.Label, spec.Type.Reference, spec.Resolved()})

@@ -1,18 +1,20 @@
-package tabulate
+// Package simulated lays out simulated people's trials as a table, and writes
+// the study file that reads that table back from CSV.
+package simulated
 
 import (
 	"math"
-	"slices"
 
 	"github.com/cogsim-go/cogsim/fit"
 	"github.com/cogsim-go/cogsim/internal/datafile"
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/model"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
-// SimulateTables names the tables that a Simulation yields.
-var SimulateTables = []string{trialsTable, "parameters"}
+// Tables names the tables that a Simulation yields.
+var Tables = []string{trialsTable, "parameters"}
 
 const trialsTable = "trials"
 
@@ -28,8 +30,8 @@ type Simulation struct {
 	trials     *result.Table
 }
 
-// NewSimulation tabulates the people's trials.
-func NewSimulation(study *tasks.Study, models []*model.Spec, people []fit.Person) *Simulation {
+// New tabulates the people's trials.
+func New(study *tasks.Study, models []*model.Spec, people []fit.Person) *Simulation {
 	s := &Simulation{study: study, models: models, people: people, column: map[string]string{}}
 	taken, index := map[string]bool{}, map[string]int{}
 	for _, t := range study.Tasks {
@@ -105,39 +107,7 @@ func (s *Simulation) Result() *result.Result {
 			t.Add(person.Model.Name, person.Name, p.Condition, p.Name, p.Value, p.Free)
 		}
 	}
-	r := New(s.study, s.models)
+	r := tabulate.New(s.study, s.models)
 	r.Add(s.trials, t)
 	return r
-}
-
-// A stimulusTable is what a study has to say of one condition.
-type stimulusTable struct {
-	condition  string
-	dimensions []string
-	stimuli    []tasks.Stimulus
-	index      map[string]int
-}
-
-// stimulusTables returns each condition's stimuli, and whether a name in the trials always tells the features.
-func (s *Simulation) stimulusTables() (tables []*stimulusTable, named bool) {
-	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-	byCondition, named := map[string]*stimulusTable{}, true
-	for _, p := range s.people {
-		for _, t := range p.Tasks {
-			table := byCondition[t.Condition]
-			if table == nil {
-				table = &stimulusTable{condition: t.Condition, dimensions: t.Dimensions, index: map[string]int{}}
-				byCondition[t.Condition], tables = table, append(tables, table)
-			}
-			for _, stimulus := range t.Stimuli {
-				i, known := table.index[stimulus.Name]
-				if !known {
-					i, table.index[stimulus.Name] = len(table.stimuli), len(table.stimuli)
-					table.stimuli = append(table.stimuli, stimulus)
-				}
-				named = named && stimulus.Name != "" && slices.EqualFunc(table.stimuli[i].Features, stimulus.Features, same) && len(table.stimuli) <= tasks.MaxStimuli
-			}
-		}
-	}
-	return tables, named
 }

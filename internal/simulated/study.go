@@ -1,10 +1,11 @@
-package tabulate
+package simulated
 
 import (
 	"bufio"
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/datafile"
 	"github.com/cogsim-go/cogsim/internal/render"
+	"github.com/cogsim-go/cogsim/internal/tabulate"
+	"github.com/cogsim-go/cogsim/tasks"
 )
 
 // WriteStudy writes a study file that fits the models to the trials table, saved as CSV beside it.
@@ -44,7 +47,7 @@ func (s *Simulation) WriteStudy(w io.Writer) error {
 		out.table("fit")
 		out.set("level", "pooled")
 	}
-	for _, m := range resolve(s.models) {
+	for _, m := range tabulate.Resolve(s.models) {
 		out.table("models", m.Name)
 		out.setAll(m.Settings)
 	}
@@ -115,6 +118,39 @@ func (s *Simulation) recodes() map[string]any {
 	return recodes
 }
 
+// A stimulusTable is what a study has to say of one condition.
+type stimulusTable struct {
+	condition  string
+	dimensions []string
+	stimuli    []tasks.Stimulus
+	index      map[string]int
+}
+
+// stimulusTables returns each condition's stimuli, and whether a name in the trials always tells the features.
+func (s *Simulation) stimulusTables() (tables []*stimulusTable, named bool) {
+	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+	byCondition, named := map[string]*stimulusTable{}, true
+	for _, p := range s.people {
+		for _, t := range p.Tasks {
+			table := byCondition[t.Condition]
+			if table == nil {
+				table = &stimulusTable{condition: t.Condition, dimensions: t.Dimensions, index: map[string]int{}}
+				byCondition[t.Condition], tables = table, append(tables, table)
+			}
+			for _, stimulus := range t.Stimuli {
+				i, known := table.index[stimulus.Name]
+				if !known {
+					i, table.index[stimulus.Name] = len(table.stimuli), len(table.stimuli)
+					table.stimuli = append(table.stimuli, stimulus)
+				}
+				named = named && stimulus.Name != "" && slices.EqualFunc(table.stimuli[i].Features, stimulus.Features, same) && len(table.stimuli) <= tasks.MaxStimuli
+			}
+		}
+	}
+	return tables, named
+}
+
+// hasTwins reports whether two stimuli have names that read as one label.
 func (t *stimulusTable) hasTwins() bool {
 	labels := map[string]bool{}
 	for _, stimulus := range t.stimuli {
