@@ -23,7 +23,7 @@ func attention(s *source) *Figure {
 		return nil
 	}
 	f := &Figure{Title: "Attention over training", Caption: "Each line is the attention" + s.ofModel(t) + " to one dimension, averaged over a few trials at a time and over "}
-	if s.study.Level == "" {
+	if s.Study.Level == "" {
 		f.Caption += "simulated learners."
 	} else {
 		f.Caption += "participants. Whoever stopped early keeps their last value."
@@ -44,7 +44,7 @@ func attention(s *source) *Figure {
 	conditions := varying(t, "condition")
 	for _, model := range split(t, "model") {
 		for _, part := range split(model, "condition") {
-			panel := chart.Panel{Title: s.label(first(part, "model")), Note: describe(part, 0, conditions), Aspect: 0.75}
+			panel := chart.Panel{Title: s.Label(first(part, "model")), Note: describe(part, 0, conditions), Aspect: 0.75}
 			if s.ofModel(t) != "" && panel.Note != "" {
 				panel.Title, panel.Note = panel.Note, ""
 			}

@@ -2,7 +2,6 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -101,15 +100,13 @@ func All(r *result.Result) (figures []*Figure) {
 
 // A source is a result, with the label and the look of each of its models.
 type source struct {
-	*result.Result
-	study  tabulate.Study
-	labels map[string]string
+	tabulate.Reader
 	styles map[string]chart.Style
 }
 
 func newSource(r *result.Result) *source {
-	study := tabulate.StudyOf(r)
-	return &source{r, study, study.ModelLabels(), modelStyles(study.Models)}
+	reader := tabulate.NewReader(r)
+	return &source{reader, modelStyles(reader.Study.Models)}
 }
 
 // modelStyles gives each built-in type the same look in every result. Of
@@ -141,8 +138,6 @@ func modelStyles(models []tabulate.Model) map[string]chart.Style {
 	return styles
 }
 
-func (s *source) label(model string) string { return cmp.Or(s.labels[model], model) }
-
 // style is grey for the guessing baseline, which the study does not list.
 func (s *source) style(model string) chart.Style {
 	if style, ok := s.styles[model]; ok {
@@ -154,7 +149,7 @@ func (s *source) style(model string) chart.Style {
 // legend has a key for each model of a table: its line, or else its glyph.
 func (s *source) legend(t *result.Table, lines bool) (keys []chart.Key) {
 	for _, model := range distinct(t, "model") {
-		key := chart.Key{Label: s.label(model), Style: s.style(model), Line: lines}
+		key := chart.Key{Label: s.Label(model), Style: s.style(model), Line: lines}
 		if lines {
 			key.Style.Glyph = chart.NoGlyph
 		}
@@ -244,7 +239,7 @@ func (s *source) title(whole, part *result.Table, columns ...string) string {
 	if len(whole.Groups("model")) < 2 && text != "" {
 		return text
 	}
-	return strings.TrimSuffix(s.label(first(part, "model"))+": "+text, ": ")
+	return strings.TrimSuffix(s.Label(first(part, "model"))+": "+text, ": ")
 }
 
 // common is the caption's note on what holds for all of a table's rows.
@@ -266,7 +261,7 @@ func (s *source) ofModel(t *result.Table) string {
 	if len(t.Groups("model")) > 1 {
 		return ""
 	}
-	return " of " + s.label(first(t, "model"))
+	return " of " + s.Label(first(t, "model"))
 }
 
 // thin returns at most so many values, evenly spaced in the list.

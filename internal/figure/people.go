@@ -55,7 +55,7 @@ func bestModel(s *source) *Figure {
 		if own := where(s.Table("comparison"), "model", model); has(own, "wins_bic") { // in which tied models share a win
 			wins = numbers(own, "wins_bic")[0]
 		}
-		panel.Y.Names = append(panel.Y.Names, fmt.Sprintf("%s (%g)", s.label(model), math.Round(wins*10)/10))
+		panel.Y.Names = append(panel.Y.Names, fmt.Sprintf("%s (%g)", s.Label(model), math.Round(wins*10)/10))
 		panel.Marks = append(panel.Marks, strip(leads[m], float64(m), s.style(model), len(people))...)
 	}
 	f.Caption = fmt.Sprintf("Each of the %d participants is a point in the row of the model with their lowest %s; the counts are in brackets. "+

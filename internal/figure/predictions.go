@@ -16,7 +16,7 @@ import (
 func (s *source) series() []string { return append(s.contexts(), "response") }
 
 func (s *source) contexts() []string {
-	return append([]string{"condition", "phase", "stimulus"}, s.study.Labels...)
+	return append([]string{"condition", "phase", "stimulus"}, s.Study.Labels...)
 }
 
 // predictions returns the models' predictions, averaged over any participants,
@@ -71,7 +71,7 @@ func measure(t *result.Table) string {
 
 // averaged is the caption's note on predictions for several people.
 func (s *source) averaged() string {
-	if s.study.Level == "" && s.Table("predictions").Column("participant") == nil {
+	if s.Study.Level == "" && s.Table("predictions").Column("participant") == nil {
 		return ""
 	}
 	return " Data and models are averaged over the participants who have such trials."
@@ -132,12 +132,7 @@ func blocks(t *result.Table) []float64 {
 }
 
 func sortedBy(t *result.Table, keys []float64) *result.Table {
-	rows := make([]int, t.Len())
-	for i := range rows {
-		rows[i] = i
-	}
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	return t.Rows(rows)
+	return t.SortedBy(func(row int) float64 { return keys[row] })
 }
 
 // mostNames is as many rows of a dot plot as a page holds.
@@ -159,7 +154,7 @@ func choices(s *source) *Figure {
 	if has(t, "stimulus") {
 		f.Title, f.Y = "Responses by stimulus", "Stimulus"
 		panels = varying(t, "condition", "phase", "response")
-		items = append([]string{"stimulus"}, varying(t, append(slices.Clone(s.study.Labels), "block", "last_block")...)...)
+		items = append([]string{"stimulus"}, varying(t, append(slices.Clone(s.Study.Labels), "block", "last_block")...)...)
 	}
 	named := slices.DeleteFunc(slices.Clone(items), func(name string) bool { return name == "last_block" })
 	for _, part := range split(t, panels...) {
@@ -214,12 +209,12 @@ func observedPredicted(s *source) *Figure {
 		return nil
 	}
 	f := &Figure{Title: "Observed against predicted", Caption: "Each point is one observed proportion. A perfect model would put all on the diagonal."}
-	f.Chart = chart.Chart{X: "Predicted " + lowerFirst(measure(t)), Y: "Observed", Across: 3}
+	f.Chart = chart.Chart{X: "Predicted " + inPhrase(measure(t)), Y: "Observed", Across: 3}
 	axis := chart.Span(numbers(t, "observed"), numbers(t, "predicted"))
 	axis.Min, axis.Max = math.Floor(axis.Min*5)/5, math.Ceil(axis.Max*5)/5
 	for _, part := range split(t, "model") {
 		model := first(part, "model")
-		panel := chart.Panel{Title: s.label(model), X: axis, Y: axis, Aspect: 1}
+		panel := chart.Panel{Title: s.Label(model), X: axis, Y: axis, Aspect: 1}
 		panel.Marks = []chart.Mark{diagonal(axis), scatter(numbers(part, "predicted"), numbers(part, "observed"), s.style(model))}
 		if fit := where(s.Table("comparison"), "model", model); has(fit, "rmsd") {
 			panel.Note = fmt.Sprintf("RMSD = %.3f", numbers(fit, "rmsd")[0])
@@ -231,8 +226,8 @@ func observedPredicted(s *source) *Figure {
 	return f
 }
 
-// lowerFirst fits a measure into a phrase.
-func lowerFirst(measure string) string {
+// inPhrase fits a measure into a phrase.
+func inPhrase(measure string) string {
 	if measure[1] == '(' {
 		return measure
 	}

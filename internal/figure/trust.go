@@ -84,7 +84,7 @@ func confusion(s *source) *Figure {
 	f.Caption = "Each row gives the shares of one model's simulated data sets that each model won. Shares off the diagonal are models mistaken for each other."
 	var names chart.Axis
 	for _, model := range models {
-		names.Names = append(names.Names, s.label(model))
+		names.Names = append(names.Names, s.Label(model))
 	}
 	criteria := [][2]string{{"share", "By SSE"}}
 	if has(t, "share_bic") {

@@ -13,13 +13,11 @@ import (
 )
 
 func (w *writer) heading() string {
-	if w.Meta.Title == "" && w.study.File == "" && len(w.Meta.Files) > 0 {
+	if w.Meta.Title == "" && w.Study.File == "" && len(w.Meta.Files) > 0 {
 		return "cogsim " + w.Meta.Command + " " + w.Meta.Files[0].Path
 	}
-	return cmp.Or(w.Meta.Title, w.study.File, "cogsim "+w.Meta.Command)
+	return cmp.Or(w.Meta.Title, w.Study.File, "cogsim "+w.Meta.Command)
 }
-
-func (w *writer) label(model string) string { return cmp.Or(w.labels[model], model) }
 
 // A row is one row of a table.
 type row struct {
@@ -81,7 +79,7 @@ func (w *writer) ranking() []string {
 		return []string{"The study has no data, so these are the models' predictions alone."}
 	}
 	best := ranked[0]
-	name := w.label(best.text("model"))
+	name := w.Label(best.text("model"))
 	var verdict string
 	score, format, tie := "sse", "%.3g", 1e-9
 	if best.has("bic") {
@@ -93,13 +91,13 @@ func (w *writer) ranking() []string {
 	} else {
 		next := ranked[1]
 		byAIC, leadInAIC := dissent(best, "aic")
-		switch rival, lead := w.label(next.text("model")), next.number(score)-best.number(score); {
+		switch rival, lead := w.Label(next.text("model")), next.number(score)-best.number(score); {
 		case lead < tie:
 			verdict = fmt.Sprintf("%s and %s tie for the best %s, at "+format+".", name, rival, criterion, best.number(score))
-		case w.labels[best.text("model")] == "":
+		case w.Labels[best.text("model")] == "":
 			verdict = fmt.Sprintf("By BIC no model does better than guessing: %s comes nearest, %.1f behind.", rival, lead)
 		case byAIC != "":
-			verdict = fmt.Sprintf("The criteria disagree: BIC puts %s %.1f ahead of %s, but AIC puts %s %.1f ahead of %s.", name, lead, rival, w.label(byAIC), leadInAIC, name)
+			verdict = fmt.Sprintf("The criteria disagree: BIC puts %s %.1f ahead of %s, but AIC puts %s %.1f ahead of %s.", name, lead, rival, w.Label(byAIC), leadInAIC, name)
 		case score == "bic":
 			verdict = fmt.Sprintf("%s does best by BIC and by AIC, %.1f ahead of %s in BIC.", name, lead, rival)
 		default:
@@ -123,11 +121,11 @@ func dissent(best row, measure string) (model string, lead float64) {
 // evidence gives the other measures of the best model, and says where they point elsewhere.
 func (w *writer) evidence(best row) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
-	if name := w.label(best.text("model")); best.has("r2") {
+	if name := w.Label(best.text("model")); best.has("r2") {
 		say("The predictions of %s differ from the observed proportions by an RMSD of %.3f (R² = %.2f).", name, best.number("rmsd"), best.number("r2"))
 	}
 	if rival, lead := dissent(best, "cv_nll"); rival != "" {
-		say("Cross-validation favours %s, by %.1f in nll.", w.label(rival), lead)
+		say("Cross-validation favours %s, by %.1f in nll.", w.Label(rival), lead)
 	} else if best.has("cv_nll") {
 		say("Cross-validation favours it too.")
 	}
@@ -135,12 +133,12 @@ func (w *writer) evidence(best row) (sentences []string) {
 		var wins []string
 		for _, r := range slices.Backward(sorted(best.table, "wins_bic")) {
 			if r.number("wins_bic") > 0 {
-				wins = append(wins, fmt.Sprintf("%s for %g", w.label(r.text("model")), math.Round(r.number("wins_bic")*10)/10))
+				wins = append(wins, fmt.Sprintf("%s for %g", w.Label(r.text("model")), math.Round(r.number("wins_bic")*10)/10))
 			}
 		}
 		most := likely[len(likely)-1]
 		say("Of the %d participants, BIC picks %s. The likeliest to be the commonest model is %s, with a protected exceedance probability of %.2f.",
-			w.people(), and(wins), w.label(most.text("model")), most.number("protected_exceedance"))
+			w.people(), and(wins), w.Label(most.text("model")), most.number("protected_exceedance"))
 	}
 	return sentences
 }
@@ -157,7 +155,7 @@ func (w *writer) checks() (paragraphs []string) {
 	for _, rows := range groups[:min(len(groups), mostListed)] {
 		var holds, fails []string
 		for _, r := range rowsOf(t.Rows(rows)) {
-			name := w.label(r.text("model"))
+			name := w.Label(r.text("model"))
 			if r.text("model") == tabulate.Observed {
 				name = "the data"
 			}
@@ -189,7 +187,7 @@ func (w *writer) recovery() (paragraphs []string) {
 	var shares []string
 	for _, r := range rowsOf(t) {
 		if r.text("generating") == r.text("fitted") && t.Len() > 1 {
-			shares = append(shares, fmt.Sprintf("%s wins %.0f%%", w.label(r.text("fitted")), 100*r.number(share)))
+			shares = append(shares, fmt.Sprintf("%s wins %.0f%%", w.Label(r.text("fitted")), 100*r.number(share)))
 		}
 	}
 	if shares != nil {
@@ -197,7 +195,7 @@ func (w *writer) recovery() (paragraphs []string) {
 	}
 	if ranked := sorted(w.Table("recovery"), "rank_correlation"); len(ranked) > 0 {
 		name := func(r row) string {
-			return fmt.Sprintf("%s of %s (%.2f)", strings.TrimSpace(r.text("parameter")+" "+r.text("condition")), w.label(r.text("model")), r.number("rank_correlation"))
+			return fmt.Sprintf("%s of %s (%.2f)", strings.TrimSpace(r.text("parameter")+" "+r.text("condition")), w.Label(r.text("model")), r.number("rank_correlation"))
 		}
 		text := "By the rank correlation of generating and fitted values, the parameter recovered best is " + name(ranked[len(ranked)-1])
 		if len(ranked) > 1 {
@@ -216,7 +214,7 @@ func (w *writer) patterns() []string {
 	}
 	var shares []string
 	for _, r := range slices.Backward(sorted(t.Rows(groups[len(groups)-1]), "share")) { // the last check is all of them at once
-		shares = append(shares, fmt.Sprintf("%.1f%% for %s", 100*r.number("share"), w.label(r.text("model"))))
+		shares = append(shares, fmt.Sprintf("%.1f%% for %s", 100*r.number("share"), w.Label(r.text("model"))))
 	}
 	what := "the check holds"
 	if len(groups) > 1 {

@@ -17,7 +17,7 @@ func (w *writer) cautions() (list []string) {
 			list = append(list, "A difference in BIC under 2 is too small to choose between models.")
 		case !best.has("bic") && best.number("k") > next.number("k") && w.Meta.Command == "fit":
 			list = append(list, fmt.Sprintf("SSE does not charge for free parameters, of which %s has %.0f and %s has %.0f.",
-				w.label(best.text("model")), best.number("k"), w.label(next.text("model")), next.number("k")))
+				w.Label(best.text("model")), best.number("k"), w.Label(next.text("model")), next.number("k")))
 		}
 	}
 	if q := w.Table("quality"); q.Column("quantization_error") == nil && q.Len() > 0 && q.Column("set").Text(q.Len()-1) == "train" {
@@ -44,13 +44,13 @@ func (w *writer) diagnostics() (list []string) {
 		kind := t.Rows(rows)
 		if w.people() < 2 || kind.Column("participant") == nil {
 			for _, r := range rowsOf(kind) {
-				list = append(list, w.label(r.text("model"))+": "+r.text("message")+".")
+				list = append(list, w.Label(r.text("model"))+": "+r.text("message")+".")
 			}
 			continue
 		}
 		var counts []string
 		for _, own := range kind.Groups("model") {
-			counts = append(counts, fmt.Sprintf("%s (%d)", w.label(kind.Column("model").Text(own[0])), len(kind.Rows(own).Groups("participant"))))
+			counts = append(counts, fmt.Sprintf("%s (%d)", w.Label(kind.Column("model").Text(own[0])), len(kind.Rows(own).Groups("participant"))))
 		}
 		list = append(list, fmt.Sprintf("For some of the %d participants, %s: with %s.", w.people(), view.Meaning(kind.Column("kind").Text(0)), and(counts)))
 	}

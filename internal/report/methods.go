@@ -99,7 +99,7 @@ func free(m tabulate.Model) (names []string) {
 
 func (w *writer) models() []string {
 	var names []string
-	for _, m := range w.study.Models {
+	for _, m := range w.Study.Models {
 		var details []string
 		if m.Reference != "" {
 			details = append(details, w.cite(m.Reference))
@@ -120,14 +120,14 @@ func (w *writer) models() []string {
 }
 
 func (w *writer) simulation() []string {
-	if w.study.Level != "" {
+	if w.Study.Level != "" {
 		return []string{"Each participant's own sequence of trials was replayed through each model, which gave the probability of each response before learning from that trial."}
 	}
-	return []string{fmt.Sprintf("Predictions are means over %s per condition, or come from one learner where all would respond alike.", count(w.study.Learners, "simulated learner"))}
+	return []string{fmt.Sprintf("Predictions are means over %s per condition, or come from one learner where all would respond alike.", count(w.Study.Learners, "simulated learner"))}
 }
 
 func (w *writer) anyFree() bool {
-	return slices.ContainsFunc(w.study.Models, func(m tabulate.Model) bool { return free(m) != nil })
+	return slices.ContainsFunc(w.Study.Models, func(m tabulate.Model) bool { return free(m) != nil })
 }
 
 func (w *writer) fitting() (sentences []string) {
@@ -138,16 +138,16 @@ func (w *writer) fitting() (sentences []string) {
 	if n := w.people(); n > 1 {
 		whose = fmt.Sprintf("separately to each of the %d participants", n)
 	}
-	if w.study.Loss == tasks.SSE {
+	if w.Study.Loss == tasks.SSE {
 		loss = "the sum of squared differences (SSE) between observed and predicted proportions"
-	} else if w.study.Level == "" {
+	} else if w.Study.Level == "" {
 		loss += ", which were treated as independent"
 	}
 	sentences = append([]string{fmt.Sprintf("Free parameters were fitted %s, by minimising %s.", whose, loss)}, w.search()...)
-	if w.study.Level == "" {
+	if w.Study.Level == "" {
 		sentences = append(sentences, "Where learners differed at random, the reported figures come from a sample of learners that the search had not met.")
 	}
-	if w.study.Intervals {
+	if w.Study.Intervals {
 		sentences = append(sentences, "The 95% intervals are profile-likelihood intervals: the values at which the refitted negative log-likelihood lies within 1.92 of its minimum.")
 	}
 	return sentences
@@ -177,8 +177,8 @@ func (w *writer) comparing() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Their frequencies in the population (%s) and protected exceedance probabilities (%s) took −BIC/2 as each person's log evidence.",
 			w.cite(stephan), w.cite(rigoux)))
 	}
-	if w.study.Folds > 0 {
-		sentences = append(sentences, fmt.Sprintf("In %d-fold cross-validation, each fold's responses were predicted from parameters fitted to the other folds.", w.study.Folds))
+	if w.Study.Folds > 0 {
+		sentences = append(sentences, fmt.Sprintf("In %d-fold cross-validation, each fold's responses were predicted from parameters fitted to the other folds.", w.Study.Folds))
 	}
 	return sentences
 }

@@ -132,7 +132,7 @@ func writePage(r *result.Result, figures []*figure.Figure, images [][]byte) ([]b
 		}
 		p.Sections = append(p.Sections, s)
 	}
-	for line := range strings.Lines(w.study.Text) {
+	for line := range strings.Lines(w.Study.Text) {
 		p.StudyText = append(p.StudyText, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 	}
 	p.Resolved = resolved(r.Meta.Study)
@@ -183,13 +183,8 @@ func resolved(study any) string {
 
 // A writer puts a result into words.
 type writer struct {
-	*result.Result
-	study  tabulate.Study
-	labels map[string]string
-	cited  []string
+	tabulate.Reader
+	cited []string
 }
 
-func newWriter(r *result.Result) *writer {
-	study := tabulate.StudyOf(r)
-	return &writer{Result: r, study: study, labels: study.ModelLabels()}
-}
+func newWriter(r *result.Result) *writer { return &writer{Reader: tabulate.NewReader(r)} }

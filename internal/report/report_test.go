@@ -70,7 +70,7 @@ func TestMethodsTellOnlyWhatWasDone(t *testing.T) {
 			t.Errorf("%q claims %s", text, undone)
 		}
 	}
-	w.study.Folds, w.study.Intervals = 5, true
+	w.Study.Folds, w.Study.Intervals = 5, true
 	if text := w.methods(); !strings.Contains(text, "5-fold") || !strings.Contains(text, "profile-likelihood") {
 		t.Errorf("got %q", text)
 	}

@@ -2,7 +2,6 @@
 package tabulate
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,23 +36,6 @@ type Model struct {
 	Label     string         `json:"label"`
 	Reference string         `json:"reference,omitempty"`
 	Settings  map[string]any `json:"settings"`
-}
-
-// StudyOf returns a result's resolved study, whether it was just made or read from JSON.
-func StudyOf(r *result.Result) (s Study) {
-	if text, err := json.Marshal(r.Meta.Study); err == nil {
-		_ = json.Unmarshal(text, &s) // the result of an engine has other fields
-	}
-	return s
-}
-
-// ModelLabels maps each model's name to its label.
-func (s Study) ModelLabels() map[string]string {
-	labels := map[string]string{}
-	for _, m := range s.Models {
-		labels[m.Name] = m.Label
-	}
-	return labels
 }
 
 // New returns a result without tables that records a study and its models.

@@ -1,9 +1,7 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cogsim-go/cogsim/internal/render"
@@ -31,22 +29,17 @@ func checkedPeople(t *result.Table) render.Section {
 	const most, lowest = 60, 10
 	section := render.Section{Heading: "Participants"}
 	if accuracy := t.Column("accuracy"); t.Len() > most {
-		rows := make([]int, t.Len())
-		for i := range rows {
-			rows[i] = i
-		}
 		which := "first"
-		if values := sortedNumbers(accuracy, rows); len(values) > 0 {
+		if values := sortedNumbers(accuracy, t.Groups()[0]); len(values) > 0 {
 			section.Lines = []string{fmt.Sprintf("Accuracy runs from %.2f to %.2f, with a median of %.2f.", values[0], values[len(values)-1], Quantile(values, 0.5))}
-			slices.SortStableFunc(rows, func(a, b int) int {
-				x, _ := accuracy.Number(a)
-				y, _ := accuracy.Number(b)
-				return cmp.Compare(x, y)
+			t = t.SortedBy(func(row int) float64 {
+				x, _ := accuracy.Number(row)
+				return x
 			})
 			which = "least accurate"
 		}
 		section.Lines = append(section.Lines, fmt.Sprintf("These are the %d %s; --table participants lists all %d.", lowest, which, t.Len()))
-		t = t.Rows(rows[:lowest])
+		t = t.Head(lowest)
 	}
 	section.Table = render.Show(t).Decimals(2, "accuracy").Headings(headings)
 	return section

@@ -94,11 +94,7 @@ func firstRows(heading string, t *result.Table) render.Section {
 	section := render.Section{Heading: heading}
 	if t.Len() > most {
 		section.Lines = []string{fmt.Sprintf("These are the first %d of %d; --table %s or --format csv gives all.", first, t.Len(), t.Name())}
-		rows := make([]int, first)
-		for i := range rows {
-			rows[i] = i
-		}
-		t = t.Rows(rows)
+		t = t.Head(first)
 	}
 	section.Table = render.Show(t)
 	return section

@@ -3,7 +3,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,18 +14,9 @@ import (
 )
 
 // A viewer shows one result.
-type viewer struct {
-	*result.Result
-	study  tabulate.Study
-	labels map[string]string
-}
+type viewer struct{ tabulate.Reader }
 
-func newViewer(r *result.Result) *viewer {
-	study := tabulate.StudyOf(r)
-	return &viewer{r, study, study.ModelLabels()}
-}
-
-func (v *viewer) label(model string) string { return cmp.Or(v.labels[model], model) }
+func newViewer(r *result.Result) *viewer { return &viewer{tabulate.NewReader(r)} }
 
 // Fit shows a run or a fit. With many participants it is a summary.
 func Fit(r *result.Result) render.View {
@@ -46,14 +36,14 @@ func Fit(r *result.Result) render.View {
 // headings returns the headings of columns, with the models' labels for their names.
 func (v *viewer) headings() map[string]string {
 	all := maps.Clone(headings)
-	maps.Copy(all, v.labels)
+	maps.Copy(all, v.Labels)
 	return all
 }
 
+// headings adds to those that render makes of the columns' names, and spells the losses.
 var headings = map[string]string{
-	"k": "k", "n": "n", "sse": "SSE", "rmsd": "RMSD", "r2": "R²", "nll": "nll", "aic": "AIC", "bic": "BIC", "g2": "G²", "df": "df", "cv_nll": "CV nll",
-	"delta_aic": "ΔAIC", "delta_bic": "ΔBIC", "weight_aic": "w(AIC)", "weight_bic": "w(BIC)",
-	"wins_aic": "Wins (AIC)", "wins_bic": "Wins (BIC)", "protected_exceedance": "Protected exceedance",
+	"sse": "SSE", "nll": "nll", "cv_nll": "CV nll",
+	"weight_aic": "w(AIC)", "weight_bic": "w(BIC)", "wins_aic": "Wins (AIC)", "wins_bic": "Wins (BIC)",
 }
 
 // labelled returns a table whose model column, and any others named, hold the labels.
@@ -66,7 +56,7 @@ func (v *viewer) labelled(t *result.Table, others ...string) *result.Table {
 		var values []any
 		for _, c := range t.Columns() {
 			if values = append(values, c.Value(row)); c.Name() == "model" || slices.Contains(others, c.Name()) {
-				values[len(values)-1] = v.label(c.Text(row))
+				values[len(values)-1] = v.Label(c.Text(row))
 			}
 		}
 		out.Add(values...)
@@ -92,7 +82,7 @@ func (v *viewer) parameters() render.View {
 			}
 		}
 		if fixed != nil {
-			section.Lines = append(section.Lines, fmt.Sprintf("Fixed in %s: %s", v.label(model.Text(rows[0])), strings.Join(fixed, ", ")))
+			section.Lines = append(section.Lines, fmt.Sprintf("Fixed in %s: %s", v.Label(model.Text(rows[0])), strings.Join(fixed, ", ")))
 		}
 	}
 	return render.View{section}
@@ -101,7 +91,7 @@ func (v *viewer) parameters() render.View {
 // stated reports whether a fixed parameter is worth a mention: all but a vector at equal shares, and a lapse of 0.
 func (v *viewer) stated(model, parameter string) bool {
 	name, _, _ := strings.Cut(parameter, ".")
-	for _, m := range v.study.Models {
+	for _, m := range v.Study.Models {
 		if value, ok := m.Settings[name]; m.Name == model {
 			return ok && (name != "lapse" || value != 0.0)
 		}
@@ -115,12 +105,7 @@ func (v *viewer) comparison() render.View {
 	if rank == nil {
 		return nil
 	}
-	order := make([]int, t.Len())
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return rank.Int(a) - rank.Int(b) })
-	t = v.labelled(t.Rows(order))
+	t = v.labelled(t.SortedBy(func(row int) float64 { return float64(rank.Int(row)) }))
 	show := func(columns ...string) *render.Display {
 		return render.Show(t, columns...).Headings(headings).Decimals(4, "sse").Decimals(3, "rmsd", "r2", "weight_aic", "weight_bic", "frequency", "protected_exceedance").
 			Decimals(2, "nll", "cv_nll").Decimals(1, "aic", "bic", "delta_aic", "delta_bic", "g2")
@@ -135,8 +120,8 @@ func (v *viewer) comparison() render.View {
 	if t.Column("needles") != nil {
 		view[0].Lines = []string{"A needle is a fit that is lost when a parameter moves by 0.1%. It flatters its model."}
 	}
-	if v.study.Folds > 0 {
-		view[0].Lines = append(view[0].Lines, fmt.Sprintf("CV nll scores each response with parameters fitted without it, in %d folds. Lower is better.", v.study.Folds))
+	if v.Study.Folds > 0 {
+		view[0].Lines = append(view[0].Lines, fmt.Sprintf("CV nll scores each response with parameters fitted without it, in %d folds. Lower is better.", v.Study.Folds))
 	}
 	if t.Column("wins_bic") != nil {
 		view = slices.Insert(view, 1, render.Section{
@@ -163,7 +148,7 @@ func (v *viewer) diagnostics() render.View {
 	}
 	section := render.Section{Heading: "Diagnostics"}
 	for row := range t.Len() {
-		section.Lines = append(section.Lines, v.label(t.Column("model").Text(row))+": "+t.Column("message").Text(row)+".")
+		section.Lines = append(section.Lines, v.Label(t.Column("model").Text(row))+": "+t.Column("message").Text(row)+".")
 	}
 	return render.View{section}
 }

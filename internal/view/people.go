@@ -20,8 +20,8 @@ func (v *viewer) participants() render.View {
 		return nil
 	}
 	return render.View{{
-		Heading: fmt.Sprintf("Each participant's %s", headings[string(v.study.Loss)]),
-		Table:   render.Pivot(t, "model", string(v.study.Loss), "participant", "n").Headings(v.headings()),
+		Heading: fmt.Sprintf("Each participant's %s", headings[string(v.Study.Loss)]),
+		Table:   render.Pivot(t, "model", string(v.Study.Loss), "participant", "n").Headings(v.headings()),
 	}}
 }
 
@@ -34,7 +34,7 @@ func (v *viewer) quartiles(people int) render.View {
 	summary := result.NewTable("quartiles").Text("model", "condition", "parameter").Number("lower_quartile", "median", "upper_quartile")
 	for _, rows := range t.Groups("model", "condition", "parameter") {
 		values := sortedNumbers(t.Column("value"), rows)
-		summary.Add(v.label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]),
+		summary.Add(v.Label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]),
 			Quantile(values, 0.25), Quantile(values, 0.5), Quantile(values, 0.75))
 	}
 	return render.View{{
@@ -92,7 +92,7 @@ func (v *viewer) diagnosticCounts() render.View {
 	counts := result.NewTable("counts").Text("model", "finding").Integer("people").Text("parameters")
 	for _, rows := range t.Groups("model", "kind") {
 		group := t.Rows(rows)
-		model, kind := v.label(group.Column("model").Text(0)), group.Column("kind").Text(0)
+		model, kind := v.Label(group.Column("model").Text(0)), group.Column("kind").Text(0)
 		if !group.Column("participant").Has(0) {
 			section.Lines = append(section.Lines, model+": "+group.Column("message").Text(0)+".")
 			continue

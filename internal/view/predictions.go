@@ -18,7 +18,7 @@ import (
 func (v *viewer) predictions() (view render.View) {
 	t := v.Table("predictions")
 	response := t.Column("response")
-	isAccuracy := func(row int) bool { return !slices.Contains(v.study.Categories, response.Text(row)) }
+	isAccuracy := func(row int) bool { return !slices.Contains(v.Study.Categories, response.Text(row)) }
 	for _, part := range []*result.Table{t.Where(isAccuracy), t.Where(func(row int) bool { return !isAccuracy(row) })} {
 		if part.Len() > 0 {
 			view = append(view, v.predictionSection(part))
@@ -28,7 +28,7 @@ func (v *viewer) predictions() (view render.View) {
 }
 
 func (v *viewer) predictionSection(t *result.Table) render.Section {
-	labels := slices.Concat([]string{"condition", "phase", "block", "last_block", "stimulus"}, v.study.Labels, []string{"response"})
+	labels := slices.Concat([]string{"condition", "phase", "block", "last_block", "stimulus"}, v.Study.Labels, []string{"response"})
 	labels = slices.DeleteFunc(labels, func(name string) bool { return t.Column(name) == nil })
 	heading := "Predictions"
 	if t.Column("participant") != nil {
@@ -55,10 +55,10 @@ func (v *viewer) predictionSection(t *result.Table) render.Section {
 		heading += ": " + strings.Join(same, ", ")
 	}
 	table := render.Pivot(t, "model", "predicted", append(keys, "observed")...).Decimals(2, "observed").Headings(v.headings())
-	for model := range v.labels {
+	for model := range v.Labels {
 		table.Decimals(2, model)
 	}
-	return render.Section{Heading: heading, Table: table.Headings(map[string]string{featuresColumn: cmp.Or(v.study.FeaturesHeading, "Features")})}
+	return render.Section{Heading: heading, Table: table.Headings(map[string]string{featuresColumn: cmp.Or(v.Study.FeaturesHeading, "Features")})}
 }
 
 // featuresColumn cannot be the name of a user's column, which has no space around it.

@@ -18,7 +18,7 @@ func (v *viewer) intervals() render.View {
 	for row := range t.Len() {
 		if lower.Has(row) {
 			open := map[[2]bool]string{{true, false}: "below", {false, true}: "above", {true, true}: "both ways"}
-			shown.Add(v.label(t.Column("model").Text(row)), t.Column("condition").Text(row), t.Column("parameter").Text(row),
+			shown.Add(v.Label(t.Column("model").Text(row)), t.Column("condition").Text(row), t.Column("parameter").Text(row),
 				t.Column("value").Value(row), lower.Value(row), t.Column("upper").Value(row),
 				open[[2]bool{t.Column("lower_open").Bool(row), t.Column("upper_open").Bool(row)}])
 		}
@@ -40,7 +40,7 @@ func (v *viewer) intervalSummary() render.View {
 	summary := result.NewTable("intervals").Text("model", "condition", "parameter").Integer("people", "closed").Number("median_lower", "median_upper")
 	for _, rows := range t.Groups("model", "condition", "parameter") {
 		closed := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return t.Column("lower_open").Bool(row) || t.Column("upper_open").Bool(row) })
-		summary.Add(v.label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]), len(rows), len(closed),
+		summary.Add(v.Label(t.Column("model").Text(rows[0])), t.Column("condition").Text(rows[0]), t.Column("parameter").Text(rows[0]), len(rows), len(closed),
 			Quantile(sortedNumbers(t.Column("lower"), rows), 0.5), Quantile(sortedNumbers(t.Column("upper"), rows), 0.5))
 	}
 	return render.View{{
@@ -68,7 +68,7 @@ func Recover(r *result.Result) render.View {
 		if t.Column(by[0]) != nil && (t.Len() > 1 || len(view) == 0) {
 			view = append(view, render.Section{
 				Heading: fmt.Sprintf("Model recovery: the share of data sets that each model wins by %s", by[1]),
-				Table:   render.Pivot(t, "fitted", by[0], "generating").Decimals(2).Headings(v.labels),
+				Table:   render.Pivot(t, "fitted", by[0], "generating").Decimals(2).Headings(v.Labels),
 			})
 		}
 	}
@@ -82,7 +82,7 @@ func Patterns(r *result.Result) render.View {
 	return render.View{{
 		Heading: "Share of each model's range in which a check holds",
 		Lines:   []string{"Near 1 a model predicts the effect, near 0 it hardly allows it, and in between it depends on the parameters."},
-		Table:   render.Pivot(t, "model", "share", "check", "observed").Decimals(3).Headings(v.labels),
+		Table:   render.Pivot(t, "model", "share", "check", "observed").Decimals(3).Headings(v.Labels),
 	}}
 }
 
@@ -93,7 +93,7 @@ func Simulation(r *result.Result) render.View {
 	models := parameters.Groups("model")
 	summary := result.NewTable("simulated").Text("model").Integer("people", "trials")
 	for _, rows := range models { // all models take the same seats
-		summary.Add(v.label(parameters.Column("model").Text(rows[0])), len(parameters.Rows(rows).Groups("participant")), trials.Len()/len(models))
+		summary.Add(v.Label(parameters.Column("model").Text(rows[0])), len(parameters.Rows(rows).Groups("participant")), trials.Len()/len(models))
 	}
 	return render.View{{Heading: "Simulated", Table: render.Show(summary)}}
 }
