@@ -16,6 +16,7 @@ import (
 	"github.com/cogsim-go/cogsim/internal/job"
 	"github.com/cogsim-go/cogsim/internal/result"
 	"github.com/cogsim-go/cogsim/internal/slurm"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
 // mostShards bounds --shard, since each shard reads the files of the others.
@@ -209,11 +210,4 @@ func (f *jobFlags) note(format string, args ...any) {
 	tell(f.out.cmd.ErrOrStderr(), "note: ", fmt.Sprintf(format, args...))
 }
 
-func units(n int) string { return counted(n, "unit") }
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
+func units(n int) string { return suggest.Count(n, "unit") }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/internal/job"
 	"github.com/cogsim-go/cogsim/internal/slurm"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
 // usualTasks stays below the number of jobs that sites commonly let one user queue.
@@ -80,7 +81,7 @@ func (f *jobFlags) submit(ctx context.Context, list *job.List) error {
 	what := fmt.Sprintf("All the work is saved already. Submitted its merge as job %s.", s.Merge)
 	if len(s.Tasks) > 0 {
 		what = fmt.Sprintf("Submitted %d of %s as job %s, in %s, and their merge as job %s.",
-			saved.Missing(job.Shard{}), units(len(list.Keys)), s.Array, counted(len(s.Tasks), "task"), s.Merge)
+			saved.Missing(job.Shard{}), units(len(list.Keys)), s.Array, suggest.Count(len(s.Tasks), "task"), s.Merge)
 	}
 	tell(stdout, "", what+"\nFollow it with: "+slurm.Quote(os.Args[0], "status", f.out.dir))
 	return errHandedOver

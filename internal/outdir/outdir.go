@@ -49,10 +49,7 @@ type File struct {
 // Check reports what would stop Write from saving files of these names, so
 // that a command can fail before its work. It creates nothing that lasts.
 func Check(dir string, names []string) error {
-	if err := check(filepath.Clean(dir), names); err != nil {
-		return fmt.Errorf("cannot save to %s: %w", dir, err)
-	}
-	return nil
+	return cannotSave(dir, check(filepath.Clean(dir), names))
 }
 
 func check(dir string, names []string) error {
@@ -93,6 +90,13 @@ func probe(dir string) error {
 	return os.Remove(trial)
 }
 
+func cannotSave(dir string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot save to %s: %w", dir, err)
+}
+
 // reason drops the name of the system call and of the file it was tried on.
 func reason(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -104,10 +108,7 @@ func reason(err error) error {
 // Write makes files the folder's result, in place of any earlier one. Writers
 // to one folder take turns.
 func Write(dir string, files []File) error {
-	if err := write(filepath.Clean(dir), files); err != nil {
-		return fmt.Errorf("cannot save to %s: %w", dir, err)
-	}
-	return nil
+	return cannotSave(dir, write(filepath.Clean(dir), files))
 }
 
 func write(dir string, files []File) error {
@@ -127,7 +128,7 @@ func write(dir string, files []File) error {
 func Redo(dir string, names []string, derive func() ([]File, error)) error {
 	f, err := open(filepath.Clean(dir), true)
 	if err != nil {
-		return fmt.Errorf("cannot save to %s: %w", dir, reason(err))
+		return cannotSave(dir, reason(err))
 	}
 	defer f.close()
 	files, err := derive()
@@ -142,10 +143,7 @@ func Redo(dir string, names []string, derive func() ([]File, error)) error {
 	if err == nil {
 		err = f.replace(files, kept)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot save to %s: %w", dir, err)
-	}
-	return nil
+	return cannotSave(dir, err)
 }
 
 // replace makes the folder's result the given files, with those that it keeps.

@@ -56,13 +56,6 @@ func and(items []string) string {
 	return strings.Join(items, "")
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
-}
-
 // answer returns the paragraphs that open the report.
 func (w *writer) answer() []string {
 	paragraphs := slices.Concat(w.ranking(), w.checks(), w.recovery(), w.patterns(), w.quality())

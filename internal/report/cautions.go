@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/internal/view"
 )
 
@@ -27,7 +28,7 @@ func (w *writer) cautions() (list []string) {
 		n := open.Where(func(i int) bool { return open.Column("lower_open").Bool(i) || open.Column("upper_open").Bool(i) }).Len()
 		if n > 0 {
 			list = append(list, fmt.Sprintf("The 95%% interval reaches an end of the parameter's range for %d of %s, so the data do not bound those.",
-				n, count(open.Where(open.Column("lower").Has).Len(), "estimate")))
+				n, suggest.Count(open.Where(open.Column("lower").Has).Len(), "estimate")))
 		}
 	}
 	list = slices.Concat(list, w.diagnostics(), w.Meta.Notes)

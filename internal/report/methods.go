@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/internal/tabulate"
 	"github.com/cogsim-go/cogsim/tasks"
 )
@@ -123,7 +124,7 @@ func (w *writer) simulation() []string {
 	if w.Study.Level != "" {
 		return []string{"Each participant's own sequence of trials was replayed through each model, which gave the probability of each response before learning from that trial."}
 	}
-	return []string{fmt.Sprintf("Predictions are means over %s per condition, or come from one learner where all would respond alike.", count(w.Study.Learners, "simulated learner"))}
+	return []string{fmt.Sprintf("Predictions are means over %s per condition, or come from one learner where all would respond alike.", suggest.Count(w.Study.Learners, "simulated learner"))}
 }
 
 func (w *writer) anyFree() bool {

@@ -85,11 +85,11 @@ func (c *Column) Text(row int) string {
 		return c.labels[c.codes[row]]
 	}
 	var room [32]byte
-	return string(c.AppendText(room[:0], row))
+	return string(c.appendText(room[:0], row))
 }
 
-// AppendText appends what Text returns.
-func (c *Column) AppendText(dst []byte, row int) []byte {
+// appendText appends what Text returns.
+func (c *Column) appendText(dst []byte, row int) []byte {
 	if !c.Has(row) {
 		return dst
 	}

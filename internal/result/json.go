@@ -83,7 +83,7 @@ func (t *Table) writeRows(out *bufio.Writer) {
 			case c.kind == Text:
 				line = append(line, labels[i][c.codes[row]]...)
 			default:
-				line = c.AppendText(line, row)
+				line = c.appendText(line, row)
 			}
 		}
 		if row < t.rows-1 {

@@ -1,4 +1,4 @@
-// Package suggest words errors about unknown names, and lists of names.
+// Package suggest words errors about unknown names, lists of names, and counts.
 package suggest
 
 import (
@@ -56,6 +56,14 @@ func List(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// Count returns "1 row" or "2 rows", for a noun whose plural ends in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.

@@ -10,8 +10,8 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
-// AllChecks stands in the patterns table for all of a study's checks at once.
-const AllChecks = "all together"
+// allChecks stands in the patterns table for all of a study's checks at once.
+const allChecks = "all together"
 
 // Patterns returns the table of the share of each model's range in which each check holds.
 func Patterns(study *tasks.Study, patterns []fit.Pattern) *result.Result {
@@ -34,7 +34,7 @@ func Patterns(study *tasks.Study, patterns []fit.Pattern) *result.Result {
 			t.Add(p.Spec.Name, checks[i], observed[i], p.Samples, float64(holds)/float64(p.Samples))
 		}
 		if len(checks) > 1 {
-			t.Add(p.Spec.Name, AllChecks, all, p.Samples, float64(p.AllHold)/float64(p.Samples))
+			t.Add(p.Spec.Name, allChecks, all, p.Samples, float64(p.AllHold)/float64(p.Samples))
 		}
 		if p.Broken > 0 {
 			notes = append(notes, fmt.Sprintf("%s breaks down at %d of %d points, which are left out.", p.Spec.Label, p.Broken, p.Broken+p.Samples))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cogsim-go/cogsim/fit"
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
@@ -46,19 +47,21 @@ func Recover(f *fit.Recovered) *result.Result {
 }
 
 func recoveryNotes(f *fit.Recovered) []string {
-	var what, from string
-	switch n := f.ByModel[0].DataSets; {
-	case f.Groups():
-		what = fmt.Sprintf("Each model made %d data sets the size of the study's", n)
-	case f.Counts():
-		what = fmt.Sprintf("Each model made the counts of %d people", n)
-	default:
-		what = fmt.Sprintf("Each model made the trials of %d people", n)
+	n := f.ByModel[0].DataSets
+	people := fmt.Sprint(n, " people")
+	if n == 1 {
+		people = "1 person"
 	}
-	if from = "over their whole ranges"; f.NeedsFit() {
+	what, from := "the trials of "+people, "over their whole ranges"
+	if f.Groups() {
+		what = suggest.Count(n, "data set") + " the size of the study's"
+	} else if f.Counts() {
+		what = "the counts of " + people
+	}
+	if f.NeedsFit() {
 		from = "around the fitted ones"
 	}
-	notes := []string{fmt.Sprintf("%s, with parameters drawn %s. Every model was fitted to each by %s.", what, from, f.Loss())}
+	notes := []string{fmt.Sprintf("Each model made %s, with parameters drawn %s. Every model was fitted to each by %s.", what, from, f.Loss())}
 	if !f.Study.TrialLevel && f.Study.Loss != tasks.NoData && !f.Counts() {
 		notes = append(notes, "The observed rows give no n, so the study's own sample cannot be simulated. These figures are for single people's trials in its design.")
 	}
@@ -73,7 +76,7 @@ func recoveryNotes(f *fit.Recovered) []string {
 			notes = append(notes, fmt.Sprintf("%s broke down at %d of its draws, which were drawn again.", spec.Label, n))
 		}
 		if n := failed[spec.Name]; n > 0 {
-			notes = append(notes, fmt.Sprintf("%s loses %d data sets by giving a response probability 0, or by breaking down; a lapse or a background would let it compete.", spec.Label, n))
+			notes = append(notes, fmt.Sprintf("%s loses %s by giving a response probability 0, or by breaking down; a lapse or a background would let it compete.", spec.Label, suggest.Count(n, "data set")))
 		}
 	}
 	return notes
