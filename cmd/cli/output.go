@@ -2,11 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +12,6 @@ import (
 	"github.com/cogsim-go/cogsim/internal/result"
 	"github.com/cogsim-go/cogsim/internal/suggest"
 )
-
-// resultFile holds the whole result in an output folder.
-const resultFile = "result.json"
 
 // output takes a command's result to the user, as --format, --table and --out ask.
 type output struct {
@@ -107,18 +100,6 @@ func (o *output) produce(work func(progress func(done float64)) (*result.Result,
 	return render.Write(o.cmd.OutOrStdout(), o.format.value, shown, view)
 }
 
-func (o *output) save(r *result.Result) error {
-	jobs := 0
-	if flag := o.cmd.Flags().Lookup("jobs"); flag != nil && flag.Changed {
-		jobs, _ = strconv.Atoi(flag.Value.String())
-	}
-	drawn, err := report.Files(o.cmd.Context(), r, jobs)
-	if err != nil { // the tables may have taken hours, so they are saved all the same
-		tell(o.cmd.ErrOrStderr(), "warning: ", "there are no figures and no report: "+err.Error())
-	}
-	return outdir.Write(o.dir, slices.Concat(resultFiles(r), o.files, drawn))
-}
-
 // wants reports whether a table that no view shows will be printed or saved.
 func (o *output) wants(table string) bool {
 	return o.dir != "" || o.table.value == table || o.table.value == "" && o.format.value == render.JSON
@@ -142,55 +123,10 @@ func (o *output) checkRequest() error {
 	return outdir.Check(o.dir, o.names())
 }
 
-// names lists the files that --out may write.
-func (o *output) names() []string {
-	names := append(report.Names(o.tables), resultFile)
-	for _, table := range o.tables {
-		names = append(names, table+".csv")
-	}
-	for _, file := range o.files {
-		names = append(names, file.Name)
-	}
-	return names
-}
-
-// writes reports whether path is the output folder, or a file that --out may write in it.
-func (o *output) writes(path string) bool {
-	dir, _ := filepath.Abs(o.dir)
-	path, _ = filepath.Abs(path)
-	name, err := filepath.Rel(dir, path)
-	return o.dir != "" && err == nil && (name == "." || slices.Contains(o.names(), filepath.ToSlash(name)))
-}
-
-// spare refuses an output folder whose earlier result, which saving would replace, is among the inputs.
-func (o *output) spare(inputs ...string) error {
-	folder, err := os.Stat(o.dir)
-	for i := 0; err == nil && i < len(inputs); i++ {
-		home, _ := os.Stat(filepath.Dir(inputs[i]))
-		if _, missing := os.Stat(inputs[i]); missing == nil && os.SameFile(home, folder) && outdir.Check(o.dir, []string{filepath.Base(inputs[i])}) == nil {
-			return fmt.Errorf("cannot save to %s: that would replace the result which %s belongs to; name another folder, such as %s",
-				o.dir, inputs[i], filepath.Join(o.dir, o.cmd.Name()))
-		}
-	}
-	return nil
-}
-
 func noTable(name string, tables []string) error {
 	hint := ""
 	if flag := map[string]string{"trace": "--trace", "profiles": "--intervals"}[name]; flag != "" {
 		hint = " without " + flag
 	}
 	return fmt.Errorf("this run has no %s table%s; it has %s", name, hint, suggest.List(tables))
-}
-
-// resultFiles lists the files that hold a result's tables.
-func resultFiles(r *result.Result) []outdir.File {
-	files := []outdir.File{{Name: resultFile, Write: r.WriteJSON}}
-	for _, t := range r.Tables {
-		files = append(files, outdir.File{
-			Name:  t.Name() + ".csv",
-			Write: func(w io.Writer) error { return render.WriteCSVFile(w, t) },
-		})
-	}
-	return files
 }

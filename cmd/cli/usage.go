@@ -20,14 +20,13 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// arguments accepts the named arguments, of which those in brackets may be
-// left out: arguments("STUDY"), arguments("[TYPE]").
+// arguments accepts exactly the named arguments, as in arguments("SAVED", "DATA").
 func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) > len(names):
 			return fmt.Errorf("unexpected argument %q; the usage is: %s", args[len(names)], cmd.UseLine())
-		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
+		case len(args) < len(names):
 			return fmt.Errorf("%s is missing; the usage is: %s", names[len(args)], cmd.UseLine())
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cogsim-go/cogsim/internal/datafile"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
 // roles say what each column in use is for.
@@ -54,7 +55,7 @@ func (g *gap) add(r *datafile.Reader, column int) {
 }
 
 func (g gap) String() string {
-	return fmt.Sprintf("column %q lacks %s, the first being %s", g.column, count(g.cells, "value"), g.first)
+	return fmt.Sprintf("column %q lacks %s, the first being %s", g.column, suggest.Count(g.cells, "value"), g.first)
 }
 
 // widestGap returns the input, or unless inputsOnly any column, with most cells missing.
@@ -112,11 +113,4 @@ func (d *data) where(keep func(i int) bool) *data {
 		return d
 	}
 	return d.pick(rows)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

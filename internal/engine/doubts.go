@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cogsim-go/cogsim/internal/result"
+	"github.com/cogsim-go/cogsim/internal/suggest"
 	"github.com/cogsim-go/cogsim/rbf"
 )
 
@@ -51,7 +52,7 @@ func (n trainedNetwork) outliers(d *data) []string {
 	if far == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s: do not trust the predictions for %s far outside the range trained on: %s", d.file, count(far, "row"), first)}
+	return []string{fmt.Sprintf("%s: do not trust the predictions for %s far outside the range trained on: %s", d.file, suggest.Count(far, "row"), first)}
 }
 
 // oneClass warns of a classifier whose answers give one class to rows of several.

@@ -67,7 +67,7 @@ func (j *Job) load(rows *selection) (*input, error) {
 	if err := ready(j); err != nil {
 		return nil, err
 	}
-	in.notef("%s has %s to use, with %s: %s.", j.File, count(len(in.all.rows), "row"), count(len(use.inputs), "input"), suggest.List(use.inputs))
+	in.notef("%s has %s to use, with %s: %s.", j.File, suggest.Count(len(in.all.rows), "row"), suggest.Count(len(use.inputs), "input"), suggest.List(use.inputs))
 	if passed != nil {
 		in.notef("Left out as text, identifiers or empty columns: %s.", suggest.List(passed))
 	}
@@ -108,7 +108,7 @@ func (in *input) readNew(j *Job, path string, use roles, rows *selection) (*data
 	case whole == 0:
 		return nil, fmt.Errorf("%s: no row has every input, so none can be predicted: %v", d.file, d.widestGap(true))
 	case whole < len(d.rows):
-		in.warnf("no prediction is made for %s with a missing input: %v", count(len(d.rows)-whole, "row"), d.widestGap(true))
+		in.warnf("no prediction is made for %s with a missing input: %v", suggest.Count(len(d.rows)-whole, "row"), d.widestGap(true))
 	}
 	for _, name := range use.outputs() {
 		if r.Find(name) < 0 {
@@ -126,7 +126,7 @@ func (in *input) readyForNetwork(j *Job) error {
 	case left == len(d.rows):
 		return fmt.Errorf("%s: every row has a missing value: %v; fill it in, or leave the column out", d.file, d.widestGap(false))
 	case left > 0:
-		in.warnf("training leaves out %d of %s for missing values: %v", left, count(len(d.rows), "row"), d.widestGap(false))
+		in.warnf("training leaves out %d of %s for missing values: %v", left, suggest.Count(len(d.rows), "row"), d.widestGap(false))
 	}
 	if in.all.allAlike() {
 		return fmt.Errorf("%s: every row has the same %s, so there is nothing to learn from; use inputs that vary", d.file, suggest.List(d.inputs))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cogsim-go/cogsim/internal/suggest"
 )
 
 // A variant is the job at one combination of the swept values.
@@ -75,7 +77,7 @@ func (s *Study) variants() ([]variant, error) {
 	}
 	for _, measure := range measures {
 		if values := s.published[measure]; values != nil && len(values) != len(all) {
-			s.root.Get("published").Get(measure).Errorf("there are %s for %s; give one for each, or nan where there is none", count(len(values), "value"), count(len(all), "setting"))
+			s.root.Get("published").Get(measure).Errorf("there are %s for %s; give one for each, or nan where there is none", suggest.Count(len(values), "value"), suggest.Count(len(all), "setting"))
 		}
 	}
 	return all, s.root.Err()
