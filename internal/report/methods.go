@@ -148,7 +148,7 @@ func (w *writer) fitting() (sentences []string) {
 	if w.Study.Level == "" {
 		sentences = append(sentences, "Where learners differed at random, the reported figures come from a sample of learners that the search had not met.")
 	}
-	if w.Study.Intervals {
+	if w.Study.Intervals && w.Study.Loss == tasks.NLL { // squared error gives none
 		sentences = append(sentences, "The 95% intervals are profile-likelihood intervals: the values at which the refitted negative log-likelihood lies within 1.92 of its minimum.")
 	}
 	return sentences
@@ -159,7 +159,8 @@ func (w *writer) search() []string {
 		return nil
 	}
 	return []string{"The search covered each parameter's whole range: a Latin hypercube survey was followed by quasi-Newton descents from several starts, " +
-		"differential evolution (" + w.cite(storn) + ") and random steps, and the best points were then refined."}
+		"differential evolution (" + w.cite(storn) + ") and random steps, and the best points were then refined. " +
+		"Where the starts disagreed it was run a second time, unless the fit rested on random learners."}
 }
 
 func (w *writer) comparing() (sentences []string) {

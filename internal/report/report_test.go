@@ -74,4 +74,8 @@ func TestMethodsTellOnlyWhatWasDone(t *testing.T) {
 	if text := w.methods(); !strings.Contains(text, "5-fold") || !strings.Contains(text, "profile-likelihood") {
 		t.Errorf("got %q", text)
 	}
+	w.Study.Loss = tasks.SSE
+	if text := w.methods(); strings.Contains(text, "intervals") {
+		t.Errorf("%q claims intervals for squared error", text)
+	}
 }
