@@ -86,7 +86,7 @@ func Recover(program string, r fit.Recovery) (*Job[*fit.Recovered], error) {
 	j := &Job[*fit.Recovered]{List: newList(program, r.Study, r.Models)}
 	var sources []*fit.Unit
 	if r.NeedsFit() {
-		if sources, err = fit.Units(r.Study, r.Generators()); err != nil {
+		if sources, err = (fit.Plan{}).Units(r.Study, r.Generators()); err != nil { // with the limits of a search
 			return nil, err
 		}
 		j.needs = unitKeys(program, sources)

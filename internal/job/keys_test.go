@@ -1,6 +1,7 @@
 package job
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -186,5 +187,17 @@ func TestTheProgramAndTheFlagsCount(t *testing.T) {
 		if c[0] != c[1] {
 			t.Errorf("%s: %d units are new, want %d", name, c[0], c[1])
 		}
+	}
+}
+
+func TestARecoveryRefusesTooLargeAFitAtOnce(t *testing.T) {
+	text, _, _ := strings.Cut(trials, models)
+	text += "condition = \"group\"\n[models.alcove]\nc = { by = \"condition\" }\n---who,group,block,item,category,response\n"
+	for i := range 501 {
+		text += fmt.Sprintf("ann,g%d,1,lo,A,A\n", i)
+	}
+	study, specs := loadStudy(t, text)
+	if _, err := Recover("program", fit.Recovery{Study: study, Models: specs}); err == nil || !strings.Contains(err.Error(), "free values are above the limit") {
+		t.Errorf("got %v", err)
 	}
 }
