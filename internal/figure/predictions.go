@@ -40,7 +40,7 @@ func (s *source) predictions() (curves, others *result.Table) {
 	return t.Where(func(row int) bool { return inCurve[row] }), t.Where(func(row int) bool { return !inCurve[row] })
 }
 
-// average returns the means of some columns for each combination of the keys.
+// average returns the means of some columns for each combination of the keys, weighted by any n as in the tables.
 func average(t *result.Table, keys []string, columns ...string) *result.Table {
 	keys = slices.DeleteFunc(keys, func(name string) bool { return t.Column(name) == nil })
 	out := result.NewTable(t.Name())
@@ -54,7 +54,11 @@ func average(t *result.Table, keys []string, columns ...string) *result.Table {
 			row = append(row, part.Column(name).Value(0))
 		}
 		for _, name := range columns {
-			row = append(row, result.Finite(stat.Mean(numbers(part, name), nil)))
+			values, weights := numbers(part, name), numbers(part, "n")
+			if slices.ContainsFunc(weights, math.IsNaN) {
+				weights = nil
+			}
+			row = append(row, result.Finite(stat.Mean(values, weights)))
 		}
 		out.Add(row...)
 	}
