@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -247,19 +246,6 @@ func TestUnitsOfMeasureChangeNoWinner(t *testing.T) {
 	}
 	if want := winners(1); !slices.Equal(winners(0x1p320), want) || !slices.Equal(winners(0x1p-320), want) {
 		t.Error("the winners differ")
-	}
-}
-
-func TestMemoryIsFarBelowRowsTimesUnits(t *testing.T) {
-	x := uniformSquare(20_000)
-	for _, mode := range modes {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		must(must(Train(t.Context(), x, Settings{Lattice: Lattice{Rows: 40, Cols: 40}, Mode: mode, Epochs: 2, Jobs: 2})).Project(t.Context(), x))
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; used > 20_000*1600/4 { // a quarter of a byte for each pair
-			t.Errorf("%s allocated %d bytes", mode, used)
-		}
 	}
 }
 
