@@ -10,10 +10,21 @@ import (
 	"github.com/cogsim-go/cogsim/tasks"
 )
 
+// bare is a cohort that does nothing, so what idle takes beyond it is the cost of lifting.
+type bare struct{}
+
+func (bare) Reset(*model.Params)                        {}
+func (bare) Respond(_ *model.Trial, scores []model.Row) { clear(scores) }
+func (bare) Learn(*model.Trial)                         {}
+
+func bareType() *model.Type {
+	return &model.Type{Name: "bare", New: func(*tasks.Task, *model.Spec) (model.Cohort, error) { return bare{}, nil }}
+}
+
 var workloads = []struct {
 	typ   *model.Type
 	study string
-}{{idleType(), "nosofsky1994"}, {sustain.Model(), "nosofsky1994"}, {exit.Model(), "kruschke1996"}}
+}{{bareType(), "nosofsky1994"}, {idleType(), "nosofsky1994"}, {sustain.Model(), "nosofsky1994"}, {exit.Model(), "kruschke1996"}}
 
 // cohortRun returns one cohort's run through a study's last condition, and its number of trials.
 func cohortRun(tb testing.TB, typ *model.Type, name string) (run func(), trials int) {
